@@ -12,6 +12,7 @@ from chess_gpt.bundle.plain import tokens_of
 from chess_gpt.bundle.style import style_inputs
 from chess_gpt.core.encoding import network_inputs
 from chess_gpt.core.errors import UserError
+from chess_gpt.core.prediction import LOG_OUTPUTS
 from chess_gpt.network.network import AnyNetwork, Network
 from chess_gpt.network.samples import FENS, sample_queries
 from chess_gpt.style.parsing import ParsedStyle
@@ -42,7 +43,7 @@ def _batches(network: AnyNetwork) -> Iterator[dict[str, Array]]:
 def _comparable(name: str, values: Array) -> Array:
     if name == "logits":
         return torch.from_numpy(values).softmax(-1).numpy()
-    return np.exp(values) if name in ("policy", "wdl", "think") else values
+    return np.exp(values) if name in LOG_OUTPUTS else values
 
 
 @torch.no_grad()

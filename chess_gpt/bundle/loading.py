@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-import numpy as np
 import onnxruntime
 
 from chess_gpt.bundle.manifest import MODEL, VOCAB_FILE, Manifest, check_file, damaged, read_manifest
@@ -14,7 +13,7 @@ from chess_gpt.bundle.repertoire import Repertoire, read_repertoire, with_repert
 from chess_gpt.bundle.sources import bundle_folder
 from chess_gpt.bundle.style import Styles, style_inputs
 from chess_gpt.core.encoding import Query, network_inputs
-from chess_gpt.core.prediction import OUTPUT_NAMES, Prediction
+from chess_gpt.core.prediction import OUTPUT_NAMES, Prediction, split_batch
 from chess_gpt.style.parsing import NO_STYLE, ParsedStyle
 
 BATCH, SORTED_TOGETHER = 16, 256
@@ -64,21 +63,7 @@ class Bundle:
         inputs = network_inputs(queries)
         if self.manifest.style:
             inputs |= style_inputs(readings, [query.conditions.guided for query in queries])
-        policy, after, wdl, chances, think, tokens, squares = self.session.run(OUTPUT_NAMES, inputs)
-        policy, wdl, think = np.exp(policy), np.exp(wdl), np.exp(think)
-        return [
-            Prediction(
-                moves=query.moves,
-                policy=policy[row, : len(query.moves)],
-                after=after[row, : len(query.moves)],
-                wdl=wdl[row],
-                chances=float(chances[row]),
-                think=think[row],
-                token_attention=tokens[row],
-                square_attention=squares[row],
-            )
-            for row, query in enumerate(queries)
-        ]
+        return split_batch(queries, dict(zip(OUTPUT_NAMES, self.session.run(OUTPUT_NAMES, inputs), strict=True)))
 
     def predict_each(self, queries: Sequence[Query]) -> Iterator[Prediction]:
         """`predict` for any number of positions, in order.

@@ -1,6 +1,6 @@
 """What a model says about a position. M is the number of legal moves."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import chess
@@ -9,8 +9,9 @@ from numpy.typing import NDArray
 
 from chess_gpt.core.encoding import Query
 
-# The network's outputs, each with a leading batch axis. `policy`, `wdl` and `think` are natural logs of probabilities.
+# The network's outputs, each with a leading batch axis.
 OUTPUT_NAMES = ("policy", "after", "wdl", "chances", "think", "token_attention", "square_attention")
+LOG_OUTPUTS = ("policy", "wdl", "think")  # natural logs of probabilities
 
 # Bin i of the think-time head holds the times from edge i up to edge i + 1. Most clocks are recorded in whole seconds.
 THINK_EDGES_S = (0, 0.5, 1.5, 2.5, 3.5, 5.5, 8.5, 12.5, 20.5, 32.5, 60.5, 120.5, 300)
@@ -46,6 +47,23 @@ class Prediction:
             after=None if self.after is None else self.after[kept],
             book=None if self.book is None else self.book[kept],
         )
+
+
+def split_batch(queries: Sequence[Query], outputs: Mapping[str, NDArray[np.float32]]) -> list[Prediction]:
+    """A batch of the network's outputs, by their OUTPUT_NAMES. Those after `chances` may be left out."""
+    heads = {name: np.exp(values) if name in LOG_OUTPUTS else values for name, values in outputs.items()}
+    policy, after, chances = heads.pop("policy"), heads.pop("after"), heads.pop("chances")
+    return [
+        Prediction(
+            moves=query.moves,
+            policy=policy[row, : len(query.moves)],
+            after=after[row, : len(query.moves)],
+            chances=float(chances[row]),
+            book=None,
+            **{name: values[row] for name, values in heads.items()},
+        )
+        for row, query in enumerate(queries)
+    ]
 
 
 Predict = Callable[[Sequence[Query]], list[Prediction]]

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import torch
 
 from chess_gpt.core.encoding import Query, network_inputs
-from chess_gpt.core.prediction import Prediction
+from chess_gpt.core.prediction import Prediction, split_batch
 from chess_gpt.network.network import Network, Outputs
 from train.losses import LOG_SUM_WEIGHT, Tensors, board_inputs, pick, to_device
 
@@ -23,18 +23,8 @@ class Frozen:
     @torch.inference_mode()
     def __call__(self, queries: Sequence[Query]) -> list[Prediction]:
         outputs: Outputs = self.network(*board_inputs(to_device(dict(network_inputs(queries)), self._device)))
-        heads = (outputs.policy.exp(), outputs.after, outputs.wdl.exp(), outputs.chances)
-        policy, after, wdl, chances = (head.cpu().numpy() for head in heads)
-        return [
-            Prediction(
-                moves=query.moves,
-                policy=policy[row, : len(query.moves)],
-                after=after[row, : len(query.moves)],
-                wdl=wdl[row],
-                chances=float(chances[row]),
-            )
-            for row, query in enumerate(queries)
-        ]
+        heads = ("policy", "after", "wdl", "chances")
+        return split_batch(queries, {name: getattr(outputs, name).cpu().numpy() for name in heads})
 
 
 def search_loss(network: Network, batch: Tensors) -> torch.Tensor:
