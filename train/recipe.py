@@ -1,9 +1,10 @@
 """The shipped model's recipe: every command from files of games to a measured bundle, in order. No torch.
 
-A small network is trained first and then grown, since early on it learns as much in half the time. The large one
-trains at a level rate, in stretches. A copy of that run cools down, so a larger budget goes on from the last stretch.
+On a CPU a small network is trained first and then grown, since early on it learns as much in half the time. The large
+one trains at a level rate, in stretches. A copy of that run cools down, so a larger budget goes on from the last stretch.
 """
 
+import dataclasses
 import json
 import shlex
 import sys
@@ -20,7 +21,6 @@ from train.history import read_history
 from train.runs import CHECKPOINT, RUN_FILE
 
 FORMAT, RECORD = 1, "recipe.json"
-COOLDOWN = 0.2  # of the budget
 
 Words = Sequence[object]
 
@@ -31,9 +31,12 @@ class Size:
 
     positions: int  # the large network's budget
     stretch: int
+    cooldown: float  # as a share of the budget
+    mix: tuple[int, int, int]  # the share of training that each of TRAINED_ON gets
     batch: int
     rate: float
     start: str | None = None  # a bundle to grow, in place of training the small network
+    small: Words = ()  # with neither, the large network starts from random weights
     large: Words
     style: Words
     calibrate: Words
@@ -43,23 +46,41 @@ class Size:
     games: int  # in each match that measures the bundle
 
 
+_FULL = Size(
+    positions=45_000_000,
+    stretch=2_000_000,
+    cooldown=0.2,
+    mix=(62, 26, 12),
+    batch=1024,
+    rate=0.0025,
+    small=("--preset", "default", "--positions", 12_900_000, "--batch", 512, "--rate", 0.0045),
+    large=("--preset", "medium"),
+    style=("--positions", 3_000_000),
+    calibrate=(),
+    puzzles=(),
+    searched_puzzles=("--nodes", 200, "--puzzles", 1000),
+    eval_style=(),
+    games=100,
+)
 SIZES = {
-    "full": Size(
-        positions=45_000_000,
-        stretch=2_000_000,
-        batch=1024,
-        rate=0.0025,
-        large=("--preset", "medium"),
-        style=("--positions", 3_000_000),
-        calibrate=(),
-        puzzles=(),
-        searched_puzzles=("--nodes", 200, "--puzzles", 1000),
-        eval_style=(),
-        games=100,
+    "full": _FULL,
+    # So long a run goes through the Lichess games many times, so the masters' get more of it.
+    "gpu": dataclasses.replace(
+        _FULL,
+        positions=350_000_000,
+        stretch=70_000_000,
+        cooldown=0.6,
+        mix=(52, 38, 10),
+        batch=4096,
+        rate=0.004,
+        small=(),
+        style=("--positions", 12_000_000, "--batch", 2048),
     ),
     "smoke": Size(
         positions=80,
         stretch=64,
+        cooldown=0.2,
+        mix=(62, 26, 12),
         batch=8,
         rate=0.0001,
         start="default",  # a network trained for seconds plays like nobody, and has no levels to calibrate
@@ -72,10 +93,8 @@ SIZES = {
         games=2,
     ),
 }
-# The share of training that each kind of file gets.
-MIX = {"lichess-train": 62, "masters-train": 26, "puzzles-train": 12}
+TRAINED_ON = ("lichess-train", "masters-train", "puzzles-train")
 MEASURED_ON = ("lichess-valid", "lichess-test", "masters-test", "puzzles-test")
-SMALL = ("--preset", "default", "--positions", 12_900_000, "--batch", 512, "--rate", 0.0045)
 ABOUT = ("--name", "chess-gpt", "--description", "Plays like people on Lichess at the rating you choose.")
 MATCHES = {"goal_win": "goal=win", "goal_lose": "goal=lose", "nerfs_off": "nerfs=off"}  # against the plain level
 
@@ -96,7 +115,7 @@ class Recipe:
     @cached_property
     def data(self) -> dict[str, list[Path]]:
         """The files of each kind, known by how their names begin."""
-        found = {kind: sorted(self.games.glob(f"{kind}*")) for kind in (*MIX, *MEASURED_ON)}
+        found = {kind: sorted(self.games.glob(f"{kind}*")) for kind in (*TRAINED_ON, *MEASURED_ON)}
         if missing := [kind for kind, files in found.items() if not files]:
             raise UserError(f"The recipe needs files in {self.games} whose names begin with {', '.join(missing)}.")
         return found
@@ -123,7 +142,10 @@ class Recipe:
                 self._write_record(done)
 
     def _origin(self) -> dict[str, object]:
-        return {"start": self.size.start, "network": list(self.size.large)}
+        return {
+            "start": self.size.start or (None if self.size.small else "random weights"),
+            "network": list(self.size.large),
+        }
 
     def _read_record(self) -> list[str]:
         path = self.folder / RECORD
@@ -147,8 +169,8 @@ class Recipe:
 
     def _steps(self) -> Iterator[Step]:
         """Each is worked out only when those before it are done."""
-        if self.size.start is None:
-            yield Step("small", self._train(self.folder / "small", *self._sources(), *SMALL))
+        if self.size.small and not self.size.start:
+            yield Step("small", self._train(self.folder / "small", *self._sources(), *self.size.small))
             yield Step("small bundle", ["export", self.folder / "small", "--out", self.folder / "small-bundle"])
         yield from self._stretches()
         for name, command in self._finishing():
@@ -156,9 +178,10 @@ class Recipe:
 
     def _sources(self) -> Words:
         """Files of one kind divide its share by their sizes."""
-        files = {file: kind for kind in MIX for file in self.data[kind]}
-        sizes = {kind: sum(file.stat().st_size for file in self.data[kind]) for kind in MIX}
-        shares = (f"{MIX[kind] * file.stat().st_size / sizes[kind]:.4g}" for file, kind in files.items())
+        mix = dict(zip(TRAINED_ON, self.size.mix, strict=True))
+        files = {file: kind for kind in mix for file in self.data[kind]}
+        sizes = {kind: sum(file.stat().st_size for file in self.data[kind]) for kind in mix}
+        shares = (f"{mix[kind] * file.stat().st_size / sizes[kind]:.4g}" for file, kind in files.items())
         valid = [word for file in self.data["lichess-valid"] for word in ("--valid", file)]
         return [*files, "--mix", ",".join(shares), *valid]
 
@@ -166,7 +189,8 @@ class Recipe:
         return ["train", *flags, *self.hardware, "--out", run, *["--resume"] * (run / RUN_FILE).exists()]
 
     def _train_large(self, run: Path, positions: int, cooldown: float) -> Words:
-        network = ["--from", self.size.start or self.folder / "small-bundle", *self.size.large]
+        start = self.size.start or (self.folder / "small-bundle" if self.size.small else None)
+        network = [*(["--from", start] if start else []), *self.size.large]
         schedule = ["--positions", positions, "--cooldown", cooldown, "--batch", self.size.batch]
         return self._train(run, *self._sources(), *network, *schedule, "--rate", self.size.rate, "--seed", 2)
 
@@ -175,12 +199,12 @@ class Recipe:
 
     def _stretches(self) -> Iterator[Step]:
         run, bundle = self.folder / "level", self.folder / "stretch"
-        last = round(self.size.positions * (1 - COOLDOWN))
+        last = round(self.size.positions * (1 - self.size.cooldown))
         reached = max((int(entry["positions"]) for entry in read_history(run)), default=0)
         if reached >= last + self.size.batch:
             raise UserError(
                 f"{run} is at {reached:,} positions, past where a budget of {self.size.positions:,} would cool down. "
-                f"Give --positions {round(reached / (1 - COOLDOWN))} or more."
+                f"Give --positions {round(reached / (1 - self.size.cooldown))} or more."
             )
         for end in (*range(self.size.stretch, last, self.size.stretch), last):
             if end + self.size.batch > reached:
@@ -194,7 +218,7 @@ class Recipe:
         for name in (RUN_FILE, CHECKPOINT):
             if not (cooldown / name).exists():
                 write_atomically(cooldown / name, (self.folder / "level" / name).read_bytes())
-        yield "cooldown", self._train_large(cooldown, size.positions, COOLDOWN)
+        yield "cooldown", self._train_large(cooldown, size.positions, size.cooldown)
         yield "base bundle", ["export", cooldown, "--out", base]
         yield "validation", self._measure(base, "moves", *data["lichess-valid"], save="validation")
         yield "levels", ["calibrate", "--model", base, *size.calibrate, *self.workers]

@@ -8,7 +8,7 @@ from chess_gpt.cli.main import main
 from chess_gpt.core.errors import UserError
 from tests.sample_games import sample_pgn
 from train.checkpoints import load_checkpoint
-from train.recipe import MEASURED_ON, MIX, RECORD, SIZES, Recipe
+from train.recipe import MEASURED_ON, RECORD, SIZES, TRAINED_ON, Recipe
 
 PUZZLE = "mate1,6k1/5ppp/8/8/8/8/r7/3R2K1 b - - 0 1,a2b2 d1d8,900,80,90,100,mate mateIn1\n"
 
@@ -16,7 +16,7 @@ PUZZLE = "mate1,6k1/5ppp/8/8/8/8/r7/3R2K1 b - - 0 1,a2b2 d1d8,900,80,90,100,mate
 @pytest.fixture(scope="module")
 def data(tmp_path_factory):
     folder = tmp_path_factory.mktemp("data")
-    for seed, kind in enumerate((*MIX, *MEASURED_ON)):
+    for seed, kind in enumerate((*TRAINED_ON, *MEASURED_ON)):
         puzzles = kind.startswith("puzzles")
         (folder / f"{kind}.{'csv' if puzzles else 'pgn'}").write_text(PUZZLE if puzzles else sample_pgn(2, seed))
     return folder
@@ -61,12 +61,21 @@ def test_after_a_stop_it_goes_on_with_the_step_in_hand(data, tmp_path):
     assert not [word for command in first + second for word in command if "-test." in word]
 
 
-def test_another_recipes_folder_is_refused(data, tmp_path):
+def test_the_gpu_size_starts_the_large_network_from_random_weights(data, tmp_path):
+    commands = []
+    with pytest.raises(KeyboardInterrupt):
+        Recipe(games=data, folder=tmp_path, size=SIZES["gpu"]).follow(stopping_at("train", commands))
+    assert "medium" in commands[0] and "--from" not in commands[0]
+    assert commands[0][commands[0].index("--mix") + 1] == "52,38,10"
+
+
+@pytest.mark.parametrize("other", ["smoke", "gpu"])
+def test_another_recipes_folder_is_refused(data, tmp_path, other):
     recipe = Recipe(games=data, folder=tmp_path, size=SIZES["full"])
     with pytest.raises(KeyboardInterrupt):
         recipe.follow(stopping_at("train", []))
     with pytest.raises(UserError, match="another --size or --from"):
-        dataclasses.replace(recipe, size=SIZES["smoke"]).follow(print)
+        dataclasses.replace(recipe, size=SIZES[other]).follow(print)
     (tmp_path / RECORD).write_text(json.dumps({"pancakes": 4}))
     with pytest.raises(UserError, match="not the record of a recipe"):
         recipe.follow(print)
