@@ -1,7 +1,7 @@
 """The shipped model's recipe: every command from files of games to a measured bundle, in order. No torch.
 
 On a CPU a small network is trained first and then grown, since early on it learns as much in half the time. The large
-one trains at a level rate, in stretches. A copy of that run cools down, so a larger budget goes on from the last stretch.
+one trains at a level rate, in stretches. A copy of it cools down, so a larger budget goes on from the last stretch.
 """
 
 import dataclasses
