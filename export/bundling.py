@@ -3,9 +3,11 @@
 import copy
 import dataclasses
 import json
+import sys
 from pathlib import Path
 from typing import NamedTuple
 
+import onnx
 import safetensors.torch
 import torch
 
@@ -23,10 +25,10 @@ from chess_gpt.core.errors import UserError
 from chess_gpt.core.prediction import THINK_EDGES_S
 from chess_gpt.core.vocab import UCI_VOCAB, VOCAB
 from chess_gpt.network.migration import current_weights
-from chess_gpt.network.network import AnyNetwork
+from chess_gpt.network.network import AnyNetwork, Network
 from chess_gpt.style.table import STYLE_FILE, StyleTable
 from export.bundle_files import check_bundle_folder, write_files
-from export.graph import to_onnx
+from export.graph import fused, traced
 from export.parity import check_parity
 from export.quantize import on_byte_grid, shrink
 
@@ -45,6 +47,23 @@ def _holds_weights(folder: Path, manifest: Manifest, weights: dict[str, torch.Te
     return held.keys() == weights.keys() and all(torch.equal(held[name], weights[name]) for name in held)
 
 
+def checked_graph(network: AnyNetwork) -> tuple[onnx.ModelProto, float]:
+    """The fastest graph that says what torch says, and the largest difference between them."""
+
+    def checked(graph: onnx.ModelProto) -> tuple[onnx.ModelProto, float]:
+        shrink(graph)
+        return graph, check_parity(network, graph.SerializeToString())
+
+    if not isinstance(network, Network):
+        return checked(traced(network))
+    try:
+        return checked(fused(network))
+    except Exception:  # code may have changed the network in any way, and the runtime's errors share no narrower base
+        result = checked(traced(network))
+        print("This is not the standard network, so its graph was traced, and runs more slowly.", file=sys.stderr)
+        return result
+
+
 def write_bundle(
     network: AnyNetwork, about: About, out: Path, style: StyleTable | None = None, repertoire: bytes | None = None
 ) -> Exported:
@@ -56,14 +75,11 @@ def write_bundle(
         if name.startswith("style.") and value.ndim == 2:  # every first game downloads these, and few use them
             weights[name] = torch.from_numpy(on_byte_grid(value.float().numpy())).half()
     network.load_state_dict(weights)
-    graph = to_onnx(network)
-    shrink(graph)
-    model = graph.SerializeToString()
-    difference = check_parity(network, model)
+    graph, difference = checked_graph(network)
 
     config = dataclasses.asdict(network.config) | ({"vocab": UCI_VOCAB} if network.config.kind == "uci" else {})
     contents = {
-        MODEL: model,
+        MODEL: graph.SerializeToString(),
         VOCAB_FILE: json.dumps(VOCAB, separators=(",", ":")).encode(),
         WEIGHTS: safetensors.torch.save(weights),
         **({STYLE_FILE: style.to_json()} if style else {}),

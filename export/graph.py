@@ -1,4 +1,4 @@
-"""A torch network as an ONNX graph."""
+"""A torch network as an ONNX graph: fused if it is the standard board network, and otherwise traced."""
 
 import logging
 import warnings
@@ -17,6 +17,7 @@ from chess_gpt.core.prediction import OUTPUT_NAMES
 from chess_gpt.network.network import AnyNetwork, Network
 from chess_gpt.network.style import Hidden, StyleLayers
 from chess_gpt.style.parsing import NO_STYLE
+from export.fused.network import fused_graph
 from export.style import join_style
 
 OPSET = 18
@@ -83,25 +84,38 @@ def _board_graph(module: nn.Module, inputs: dict[str, Tensor], outputs: Sequence
     return _strip(_trace(module, inputs, (shapes,), outputs))
 
 
-def _styled_graph(network: Network, layers: StyleLayers, inputs: dict[str, Tensor]) -> onnx.ModelProto:
+def _example_inputs() -> dict[str, Tensor]:
+    example = network_inputs([encode(chess.Board(), Conditions())] * 3)
+    return {name: torch.from_numpy(example[name]) for name in INPUT_NAMES}
+
+
+def _output_names(network: Network) -> list[str]:
+    return [*OUTPUT_NAMES, *(Hidden._fields if network.style else ())]
+
+
+def _with_style(model: onnx.ModelProto, network: Network) -> onnx.ModelProto:
+    if not network.style:
+        return model
+    inputs = _example_inputs()
     with torch.no_grad():
         outputs, hidden = network.unstyled(*inputs.values())
     style = style_inputs([NO_STYLE] * len(outputs.policy), [False] * len(outputs.policy))
     taken = {"board": inputs["board"], "moves": inputs["moves"], "policy": outputs.policy, "after": outputs.after}
     taken |= hidden._asdict() | {name: torch.from_numpy(values) for name, values in style.items()}
-    model = _board_graph(_PublicOutputs(network), inputs, [*OUTPUT_NAMES, *Hidden._fields])
-    join_style(model, _board_graph(_StyleAlone(layers), taken, ["styled_policy"]), Hidden._fields)
+    join_style(model, _board_graph(_StyleAlone(network.style), taken, ["styled_policy"]), Hidden._fields)
     return model
 
 
-def to_onnx(network: AnyNetwork) -> onnx.ModelProto:
+def fused(network: Network) -> onnx.ModelProto:
+    """What the standard network computes with these weights. Only the style layers are traced."""
+    graph, opsets = fused_graph(network, _output_names(network)), [onnx.helper.make_opsetid("", OPSET)]
+    return _with_style(onnx.helper.make_model(graph, opset_imports=opsets, ir_version=NEWEST_IR_VERSION), network)
+
+
+def traced(network: AnyNetwork) -> onnx.ModelProto:
     """The same `forward` that trains, with any batch size and any number of moves or tokens."""
     if isinstance(network, Network):
-        example = network_inputs([encode(chess.Board(), Conditions())] * 3)
-        inputs = {name: torch.from_numpy(example[name]) for name in INPUT_NAMES}
-        if network.style:
-            return _styled_graph(network, network.style, inputs)
-        return _board_graph(_PublicOutputs(network), inputs, OUTPUT_NAMES)
+        return _with_style(_board_graph(_PublicOutputs(network), _example_inputs(), _output_names(network)), network)
     batch = torch.export.Dim("batch")
     inputs = {"tokens": torch.zeros(3, 5, dtype=torch.int32), "last": torch.zeros(3, dtype=torch.int32)}
     length = torch.export.Dim("length", max=network.config.window)

@@ -7,50 +7,44 @@ from onnx import TensorProto, helper, numpy_helper
 SMALLEST = 256  # elements; below this the extra nodes cost more than they save
 
 
-def _byte_step(values: np.ndarray) -> np.ndarray:
-    """The least power of two of which 127 reach every value. Its multiples are exact in float16 too."""
-    return np.array(2 ** np.ceil(np.log2(max(float(np.abs(values).max()) / 127, 2**-14))), np.float32)
-
-
 def on_byte_grid(values: np.ndarray) -> np.ndarray:
     """The nearest values that `shrink` can store in one byte each."""
-    rounded: np.ndarray = np.round(values / _byte_step(values)) * _byte_step(values)
+    # The least power of two of which 127 reach every value. Its multiples are exact in float16 too.
+    step = np.float32(2 ** np.ceil(np.log2(max(float(np.abs(values).max()) / 127, 2**-14))))
+    rounded: np.ndarray = np.round(values / step) * step
     return rounded
 
 
 def shrink(model: onnx.ModelProto) -> None:
-    """Store tables of zeros and ones as bits, and other constants as bytes or float16 where that loses nothing."""
+    """Store each large constant as bits, as bytes that index its few values, or as float16, if that loses nothing."""
     graph = model.graph
     bits_of_byte = np.unpackbits(np.arange(256, dtype=np.uint8)[:, None], axis=1)
     constants: dict[str, np.ndarray] = {}
     nodes: list[onnx.NodeProto] = []
+
+    def look_up(table: str, indices: np.ndarray, name: str) -> None:
+        constants[f"{name}.bytes"] = indices.astype(np.uint8)
+        nodes.append(helper.make_node("Cast", [f"{name}.bytes"], [f"{name}.index"], to=TensorProto.INT32))
+        nodes.append(helper.make_node("Gather", [table, f"{name}.index"], [name]))
+
     for tensor in list(graph.initializer):
         name, values = tensor.name, numpy_helper.to_array(tensor)
         if values.dtype != np.float32 or values.size < SMALLEST:
             continue
-        if values.size % 8 == 0 and np.isin(values, (0, 1)).all():
-            constants["bits_of_byte"] = bits_of_byte
-            constants[f"{name}.bytes"], constants[f"{name}.shape"] = (
-                np.packbits(values > 0),
-                np.array(values.shape, np.int64),
-            )
-            nodes += [
-                helper.make_node("Cast", [f"{name}.bytes"], [f"{name}.index"], to=TensorProto.INT32),
-                helper.make_node("Gather", ["bits_of_byte", f"{name}.index"], [f"{name}.bits"]),
-                helper.make_node("Reshape", [f"{name}.bits", f"{name}.shape"], [f"{name}.small"]),
-            ]
-        elif np.array_equal(on_byte_grid(values), values):
-            step = _byte_step(values)
-            constants[f"{name}.small"], constants[f"{name}.step"] = (values / step).astype(np.int8), step
-            nodes.append(helper.make_node("Cast", [f"{name}.small"], [f"{name}.steps"], to=TensorProto.FLOAT))
-            nodes.append(helper.make_node("Mul", [f"{name}.steps", f"{name}.step"], [name]))
-            graph.initializer.remove(tensor)
-            continue
+        palette, indices = np.unique(values, return_inverse=True)
+        if values.size % 8 == 0 and np.isin(palette, (0, 1)).all():
+            constants["bits_of_byte"], constants[f"{name}.shape"] = bits_of_byte, np.array(values.shape, np.int64)
+            look_up("bits_of_byte", np.packbits(values > 0), f"{name}.bits")
+            nodes.append(helper.make_node("Reshape", [f"{name}.bits", f"{name}.shape"], [f"{name}.small"]))
+            nodes.append(helper.make_node("Cast", [f"{name}.small"], [name], to=TensorProto.FLOAT))
+        elif len(palette) <= min(256, values.size / 4):
+            constants[f"{name}.palette"] = palette
+            look_up(f"{name}.palette", indices.reshape(values.shape), name)
         elif np.array_equal(values.astype(np.float16), values):
             constants[f"{name}.small"] = values.astype(np.float16)
+            nodes.append(helper.make_node("Cast", [f"{name}.small"], [name], to=TensorProto.FLOAT))
         else:
             continue
-        nodes.append(helper.make_node("Cast", [f"{name}.small"], [name], to=TensorProto.FLOAT))
         graph.initializer.remove(tensor)
     graph.initializer.extend(numpy_helper.from_array(values, name) for name, values in constants.items())
     nodes += graph.node

@@ -18,6 +18,7 @@ from chess_gpt.core.conditions import SITES, WINNERS
 SQUARE_FEATURES, MOVE_FEATURES, GAME_FEATURES = 104, 56, 56
 VALUES = (1.0, 3.0, 3.0, 5.0, 9.0, 12.0)  # PNBRQK
 NO_ATTACKER = 20  # stands for the value of the cheapest attacker where there is none
+ELO_KNOTS = (-1.6, -0.8, 0.0, 0.8, 1.6, 2.4)  # where each ramp over the mover's scaled rating starts
 
 # Among the 12 piece planes, which are our PNBRQK and then theirs:
 PAWNS, KINGS, THEIR_KING = slice(0, 12, 6), slice(5, 12, 6), slice(11, 12)
@@ -94,12 +95,19 @@ def piece_planes(board: Tensor) -> Tensor:  # (B, 64) -> (B, 12, 64)
     return (board[:, None] == torch.arange(1, 13, dtype=board.dtype, device=board.device)[:, None]).float()
 
 
+def pawn_spans() -> Tensor:  # (4 * 64, 64)
+    """For each square: the squares on its file, on a file beside it, and in its way up and down the board."""
+    file, rank = torch.arange(64) % 8, torch.arange(64) // 8
+    apart, ahead = (file - file[:, None]).abs(), rank - rank[:, None]  # [from, to]
+    return torch.cat([(apart == 0) & (ahead != 0), apart == 1, (apart <= 1) & (ahead > 0), (apart <= 1) & (ahead < 0)])
+
+
 def _condition_channels(conditions: Tensor) -> Channels:  # (B, 7) -> each (B, ?)
     """Scaled to about -1 to 1. An unknown condition is 0, beside its flag."""
     known = (conditions >= 0).float()
     elos, site, times_s, winner = conditions.split([2, 1, 3, 1], -1)
     elos = (elos.clamp(400.0, 3200.0) - 1700) / 500 * known[:, :2]
-    knots = torch.tensor([-1.6, -0.8, 0.0, 0.8, 1.6, 2.4], device=elos.device)
+    knots = torch.tensor(ELO_KNOTS, device=elos.device)
     log_times = (times_s.clamp(0, 10_800) + 1).log() / 2
     return {
         "known": known,
@@ -122,11 +130,7 @@ class FeatureExtractor(nn.Module):
     def __init__(self, attack_features: bool) -> None:
         super().__init__()
         self.attack_features = attack_features
-        file, rank = torch.arange(64) % 8, torch.arange(64) // 8
-        apart, ahead = (file - file[:, None]).abs(), rank - rank[:, None]  # [from, to]
-        king = torch.from_numpy(geometry.reach()[6])
-        # For a pawn: is one on this file, on a file beside it, or in its way up or down the board?
-        spans = [(apart == 0) & (ahead != 0), apart == 1, (apart <= 1) & (ahead > 0), (apart <= 1) & (ahead < 0), king]
+        spans = [pawn_spans(), torch.from_numpy(geometry.reach()[6])]
         sides, values = torch.eye(2).repeat_interleave(6, 0), torch.tensor(VALUES * 2)[:, None]
         tables = {
             "reach": torch.from_numpy(geometry.reach()).flatten(0, 1),  # (piece * 64 + source, target)
