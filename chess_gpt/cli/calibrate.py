@@ -3,7 +3,9 @@
 import argparse
 import dataclasses
 import sys
+from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 from chess_gpt.bundle import update_manifest
 from chess_gpt.bundle.sources import check_changeable
@@ -12,7 +14,7 @@ from chess_gpt.cli.measuring import add_work, games_in, measured_bundle
 from chess_gpt.core.conditions import SITES, TimeControl
 from chess_gpt.core.errors import UserError
 from chess_gpt.core.programs import find_stockfish
-from chess_gpt.evaluate.calibration import MAX_STRENGTH, MAX_STRENGTH_WITHOUT_SEARCH, Calibration, with_top_level
+from chess_gpt.evaluate.calibration import MAX_STRENGTH, MAX_STRENGTH_WITHOUT_SEARCH, Calibration, top_ratings
 from chess_gpt.evaluate.faults import people_figures
 from chess_gpt.evaluate.rating import Budget
 from chess_gpt.evaluate.report import table
@@ -54,24 +56,30 @@ def run(args: argparse.Namespace) -> None:
         if owners is None:
             raise UserError(f"{bundle.folder} copies a player of unknown rating. Name one with --level.")
         ratings = [owners]
-    games = games_in(args.people) if args.people else None
-    people = people_figures(games, ratings, 3 * args.games, workers=args.workers)
+
+    def people_at(ratings: Sequence[int]) -> dict[int, dict[str, Any]]:
+        games = games_in(args.people) if args.people else None
+        return people_figures(games, ratings, 3 * args.games, workers=args.workers)
+
+    people = people_at(ratings)
     rates = {rating: rate for rating, figures in people.items() if (rate := figures["blunder_rate"].value)}
     if missing := [rating for rating in ratings if rating not in rates]:
         raise UserError(f"No blunders of people rated {missing[0]} to match. Give more --people, or another --level.")
 
-    levels = Calibration(
+    calibration = Calibration(
         model=bundle.folder,
         budget=Budget(games=args.games, seed=args.seed, workers=args.workers, seconds=args.seconds),
         site=args.site if persona is None else persona.get("site"),
         time_control=(time_control and str(time_control)) if persona is None else persona.get("time_control"),
         max_strength=MAX_STRENGTH_WITHOUT_SEARCH if args.no_search or manifest.kind != "board" else MAX_STRENGTH,
         say=lambda line: print(line, file=sys.stderr),
-    ).levels(rates)
+    )
+    levels = calibration.levels(rates)
     if not levels:
         raise UserError(f"{bundle.folder} cannot play like people of these ratings, and is unchanged. Train it longer.")
-    if not args.level and persona is None:
-        levels = with_top_level(levels)
+    if not args.level and persona is None and calibration.max_strength == MAX_STRENGTH:
+        top = calibration.top_level(people_at(top_ratings(levels[-1])))
+        levels += [top] if top else []
     # A personal bot goes on offering its other levels.
     earlier = () if persona is None else read_levels(manifest.levels)
     kept = [level for level in earlier if not (args.no_search and level.nodes)]

@@ -14,8 +14,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("files", nargs="+", type=Path, metavar="FILE", help="games that it was not trained on")
     parser.add_argument("--games", type=positive_int, metavar="N", help="only the first N")
     parser.add_argument("--player", action="append", default=[], metavar="NAME", help="only this player's moves")
+    parser.add_argument("--lookahead", action="store_true", help="also measure it looking one ply ahead")
 
 
 def measure(args: argparse.Namespace, bundle: Bundle) -> Report:
     games = games_in(args.files, args.games)
-    return measure_moves(bundle.folder, games, players=args.player, workers=args.workers, seconds=args.seconds)
+    return measure_moves(
+        bundle.folder, games, players=args.player, lookahead=args.lookahead, workers=args.workers, seconds=args.seconds
+    )

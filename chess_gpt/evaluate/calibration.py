@@ -2,18 +2,21 @@
 
 import dataclasses
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import partial
 from random import Random
+from typing import Any
 
 from chess_gpt.core.conditions import Site
+from chess_gpt.evaluate.batching import LANES
 from chess_gpt.evaluate.contestants import Bot
 from chess_gpt.evaluate.faults import fault_figures, judge_level
-from chess_gpt.evaluate.intervals import elo_of
+from chess_gpt.evaluate.intervals import elo_of, proportion
 from chess_gpt.evaluate.rating import STEP, Budget, against_level
 from chess_gpt.evaluate.workers import Model
 from chess_gpt.play.levels import Level, on_ladder
+from chess_gpt.search.mcts import STRONGEST
 
 # Calibration searches one number, the strength: a place among these settings, from the weakest to the strongest that
 # the page can search in 2 s. Sampling is tightened first, then nerfs are thinned, and search comes last. Each step
@@ -46,10 +49,10 @@ MAX_STRENGTH_WITHOUT_SEARCH = max(strength for strength, step in enumerate(STREN
 LOG_RATE_PER_STEP = -math.log(0.75)
 ROUNDS = 3
 TOLERANCE = 1 / 3  # how far a level's blunder rate may be from people's
-STEP_SCORE = 0.72  # what a level must score against one 400 points below
-# People's blunder rate hardly falls above 2000, so it cannot place a level that searches. The ladder does.
-SEARCHING_STEP_SCORE = 0.85
-TOP_STEP = 200
+MAX_RAISE = -math.log(1 - TOLERANCE) / LOG_RATE_PER_STEP  # in strength, for the ladder's sake
+STEP_SCORE = 0.75  # what a level must score against one 400 points below
+TOP_STEPS = (200, 100)  # from the last level to the labels that full strength may earn, the higher first
+CHEAP_NODES = 12  # a trial that searches more has fewer games
 
 
 def level_at_strength(rating: int, strength: float, site: Site | None = None, time_control: str | None = None) -> Level:
@@ -60,12 +63,9 @@ def level_at_strength(rating: int, strength: float, site: Site | None = None, ti
     )
 
 
-def with_top_level(levels: Sequence[Level]) -> list[Level]:
-    """Add the strongest setting above a ladder that ends in a search, unless that is within a step of it already."""
-    last = levels[-1]
-    if not 0 < last.nodes <= STRENGTH_STEPS[-2].nodes:
-        return list(levels)
-    return [*levels, level_at_strength((last.rating or 0) + TOP_STEP, MAX_STRENGTH, last.site, last.time_control)]
+def top_ratings(last: Level) -> list[int]:
+    """The labels open to full strength above a ladder's last level; none if that is within a step of it already."""
+    return [(last.rating or 0) + step for step in TOP_STEPS] if last.nodes <= STRENGTH_STEPS[-2].nodes else []
 
 
 def find_strength(
@@ -104,28 +104,66 @@ class Calibration:
                 if expected > target:
                     break
                 continue
+            most = min(strength + MAX_RAISE + math.log(expected / target) / LOG_RATE_PER_STEP, self.max_strength)
             while levels and not self._beats(rating, strength, levels[-1]):
-                if strength >= self.max_strength:
-                    self.say(f"{rating}: not offered, as it cannot beat level {levels[-1].rating} by enough")
+                if strength >= most:
+                    self.say(
+                        f"{rating}: not offered, as no setting that blunders like its people beats the level below"
+                    )
                     return levels
-                strength = min(strength + 0.5, self.max_strength)
+                strength = min(strength + 0.5, most)
             levels.append(self._bot(rating, strength).settings)
         return levels
+
+    def top_level(self, people: Mapping[int, Mapping[str, Any]]) -> Level | None:
+        """Full strength, under the highest rating whose people it keeps up with in blunders and mean loss."""
+        if not people:
+            return None
+        strongest = dataclasses.replace(
+            level_at_strength(0, MAX_STRENGTH), condition_elo=STRONGEST.mover_elo, site=STRONGEST.site
+        )
+        figures = self._faults(Bot(self.model, strongest), self.budget.seed)
+        self.say(
+            f"Full strength blunders in {figures['blunder_rate']:.1%} of moves, and loses {figures['loss']:.0f} cp"
+        )
+        for rating, theirs in sorted(people.items(), reverse=True):
+            if all(figures[name].value <= (1 + TOLERANCE) * theirs[name].value for name in ("blunder_rate", "loss")):
+                return dataclasses.replace(strongest, rating=rating)
+            self.say(
+                f"{rating}: not offered, as its people have {theirs['blunder_rate']:.1%} and {theirs['loss']:.0f} cp"
+            )
+        return None
 
     def _bot(self, rating: int, strength: float) -> Bot:
         return Bot(self.model, level_at_strength(rating, strength, self.site, self.time_control))
 
+    def _games(self, bot: Bot) -> int:
+        return math.ceil(self.budget.games * math.pow(CHEAP_NODES / max(bot.settings.nodes, CHEAP_NODES), 0.25))
+
+    def _faults(self, bot: Bot, seed: int) -> dict[str, Any]:
+        workers, seconds = self.budget.workers, self.budget.seconds
+        return fault_figures(judge_level(bot, self._games(bot), seed=seed, workers=workers, seconds=seconds))
+
     def _blunder_rate(self, rating: int, seeds: Random, strength: float) -> float:
-        budget, seed = self.budget, seeds.getrandbits(32)
-        bot = self._bot(rating, strength)
-        judged = judge_level(bot, budget.games, seed=seed, workers=budget.workers, seconds=budget.seconds)
-        rate = fault_figures(judged)["blunder_rate"]
+        rate = self._faults(self._bot(rating, strength), seeds.getrandbits(32))["blunder_rate"]
         self.say(f"{rating}: strength {strength:.2f} blunders in {rate:.1%} of moves")
         return float(rate.value)
 
     def _beats(self, rating: int, strength: float, below: Level) -> bool:
-        budget = dataclasses.replace(self.budget, games=2 * self.budget.games, seed=self.budget.seed + rating)
-        score = against_level(self._bot(rating, strength), Bot(self.model, below), budget)["score_below"]
-        self.say(f"{rating}: strength {strength:.2f} scores {score:.0%} against level {below.rating}")
-        needed = SEARCHING_STEP_SCORE if strength > MAX_STRENGTH_WITHOUT_SEARCH else STEP_SCORE
-        return elo_of(score.value) >= elo_of(needed) * (rating - (below.rating or 0)) / STEP
+        """Plays a few games at a time, until the answer is clear or the games are spent."""
+        bot, needed = self._bot(rating, strength), elo_of(STEP_SCORE) * (rating - (below.rating or 0)) / STEP
+        points, games, most = 0.0, 0, 2 * self._games(bot)
+        for begun in range(0, most, 2 * LANES):
+            seconds = self.budget.seconds and self.budget.seconds * min(1, 2 * LANES / most)
+            part = dataclasses.replace(
+                self.budget, games=min(2 * LANES, most - begun), seed=self.budget.seed + rating + begun, seconds=seconds
+            )
+            match = against_level(bot, Bot(self.model, below), part)
+            points, games = points + match["score_below"].value * match["games_below"], games + match["games_below"]
+            gap = proportion(points, games).map(elo_of)
+            if not gap.low <= needed <= gap.high:
+                break
+        self.say(
+            f"{rating}: strength {strength:.2f} scores {proportion(points, games):.0%} against level {below.rating}"
+        )
+        return gap.value >= needed

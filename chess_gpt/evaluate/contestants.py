@@ -9,15 +9,17 @@ import chess
 import chess.engine
 
 from chess_gpt.core.errors import UserError
-from chess_gpt.core.prediction import Predict, Prediction
+from chess_gpt.core.prediction import Prediction
 from chess_gpt.core.programs import find_stockfish
 from chess_gpt.core.score import MATE
-from chess_gpt.evaluate.workers import Model, bundle_of
+from chess_gpt.evaluate.workers import Model, bundle_of, predict_of
 from chess_gpt.play.etiquette import PATIENCE, resigns
 from chess_gpt.play.levels import Goal, Level, level_for
 from chess_gpt.play.player import Player
 
 STOCKFISH_RESIGNS_CP = -800  # about where a bot resigns
+# Adjudication, as in engine tournaments. At a lesser depth Stockfish's score is no proof of a draw.
+DRAWN_CP, DRAWN_TURNS, DRAWN_FROM_MOVE, DRAWN_DEPTH = 10, 8, 40, 8
 
 
 @dataclass(frozen=True)
@@ -25,6 +27,7 @@ class Turn:
     move: chess.Move | None  # None resigns
     quality: str = "good"  # the nerf drawn
     likelihood_rank: int | None = None  # 1 if the network found this move the likeliest
+    drawn: bool = False  # the game is adjudicated a draw after this move
 
 
 Mover = Callable[[chess.Board], Turn]
@@ -42,10 +45,6 @@ class Bot:
     resigning: bool = False
 
     @property
-    def predict(self) -> Predict:
-        return self.model if callable(self.model) else bundle_of(self.model).predict
-
-    @property
     def settings(self) -> Level:
         if isinstance(self.level, Level):
             return self.level
@@ -58,7 +57,7 @@ class Bot:
     def new_game(self, seed: str) -> Iterator[Mover]:
         """A mover for one game."""
         player = Player(
-            self.predict,
+            predict_of(self.model),
             self.settings,
             rng=Random(seed),
             manners=self.manners,
@@ -122,7 +121,9 @@ class Stockfish:
             played = engine.play(board, chess.engine.Limit(depth=self.depth), info=chess.engine.INFO_SCORE)
             scores.append(played.info["score"].relative.score(mate_score=MATE) if "score" in played.info else 0)
             hopeless = len(scores) >= PATIENCE and max(scores[-PATIENCE:]) < STOCKFISH_RESIGNS_CP
-            return Turn(None if hopeless else played.move)
+            judges = self.depth >= DRAWN_DEPTH and board.fullmove_number >= DRAWN_FROM_MOVE
+            level = len(scores) >= DRAWN_TURNS and max(map(abs, scores[-DRAWN_TURNS:])) <= DRAWN_CP
+            return Turn(None if hopeless else played.move, drawn=judges and level)
 
         with stockfish_engine() as engine:
             engine.configure({"UCI_LimitStrength": True, "UCI_Elo": self.elo})

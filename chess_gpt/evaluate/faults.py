@@ -19,7 +19,7 @@ from chess_gpt.core.vocab import QUALITIES
 from chess_gpt.evaluate.contestants import Bot, Turn, stockfish_engine
 from chess_gpt.evaluate.intervals import Estimate, ratio, share
 from chess_gpt.evaluate.matches import play_game
-from chess_gpt.evaluate.workers import chunked, run_tasks
+from chess_gpt.evaluate.workers import chunked, run_side_by_side, run_tasks
 from chess_gpt.games.game import Game
 
 JUDGE_DEPTH = 8
@@ -28,7 +28,8 @@ FIRST_PLY, END_PLY = 10, 100
 DECIDED_CHANCES = 0.8
 DECIDED_PLIES = 4  # in a row, after which the rest of the game is passed over
 LOSS_CAP_CP = 1000  # as in Lichess's mean centipawn loss
-GAMES_PER_TASK = 5
+GAMES_PER_TASK = 5  # to one Stockfish, which is slow to start, unless the bot's search is slower still
+FEW_NODES = 20
 RATING_REACH = 100
 GAMES_PER_PERSON = 3
 RECORDED_PEOPLE = Path(__file__).with_name("people.json")
@@ -87,16 +88,16 @@ def _judge_bot(bot: Bot, seed: int, numbers: Sequence[int]) -> list[Judged]:
     with stockfish_engine() as engine:
         for number in numbers:
             judge = _Judge(engine)
-            game = play_game(bot, bot, number, seed=seed, opening_plies=0, call_off=judge.has_seen_enough)
+            game = play_game(bot, None, number, seed=seed, opening_plies=0, call_off=judge.has_seen_enough)
             verdicts.append(judge.verdict(game.turns))
     return verdicts
 
 
 def judge_level(bot: Bot, games: int, *, seed: int = 0, workers: int = 1, seconds: float | None = None) -> list[Judged]:
     """The bot plays itself, as people play others of their rating."""
-    tasks = list(chunked(range(games), 1 if bot.settings.nodes else GAMES_PER_TASK))
+    tasks = list(chunked(range(games), 1 if bot.settings.nodes > FEW_NODES else GAMES_PER_TASK))
     work = partial(_judge_bot, bot, seed)
-    done = run_tasks(work, tasks, workers=workers, seconds=seconds, title="Judging the bot", total=len(tasks))
+    done = run_side_by_side(work, tasks, workers=workers, seconds=seconds, title="Judging the bot")
     return [judged for chunk in done for judged in chunk]
 
 

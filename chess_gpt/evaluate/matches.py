@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass
 from datetime import date
 from functools import partial
@@ -12,7 +13,7 @@ import chess
 from chess_gpt.evaluate.contestants import Bot, Contestant, Turn
 from chess_gpt.evaluate.intervals import Estimate, elo_of, proportion
 from chess_gpt.evaluate.report import Chart, Report
-from chess_gpt.evaluate.workers import run_tasks
+from chess_gpt.evaluate.workers import run_side_by_side
 from chess_gpt.games.game import Game
 from chess_gpt.games.tags import game_info
 from chess_gpt.games.writing import format_game
@@ -67,7 +68,9 @@ def _ending(board: chess.Board, max_plies: int) -> str | None:
     return "move limit" if len(board.move_stack) >= max_plies else None
 
 
-def _opening(contestants: Sequence[Contestant], start_moves: Sequence[str], plies: int, seed: str) -> chess.Board:
+def _opening(
+    contestants: Sequence[Contestant | None], start_moves: Sequence[str], plies: int, seed: str
+) -> chess.Board:
     board = chess.Board()
     for san in start_moves:
         board.push_san(san)
@@ -82,7 +85,7 @@ def _opening(contestants: Sequence[Contestant], start_moves: Sequence[str], plie
 
 def play_game(
     first: Contestant,
-    second: Contestant,
+    second: Contestant | None,
     number: int,
     *,
     seed: int = 0,
@@ -93,12 +96,16 @@ def play_game(
 ) -> PlayedGame:
     """Game `number` of a match. Games 2n and 2n + 1 share an opening, and `first` has White in the even one.
 
+    With no `second`, the first plays both sides, so one tree serves both and half of the searching is saved.
     `call_off` sees the board after each of the contestants' moves, and can end the game there as a draw.
     """
     board = _opening((first, second), start_moves, opening_plies, f"{seed} opening {number // 2}")
     turns: list[Turn | None] = [None] * len(board.move_stack)
     first_is_white = number % 2 == 0
-    with first.new_game(f"{seed} first {number}") as one, second.new_game(f"{seed} second {number}") as other:
+    with (
+        first.new_game(f"{seed} first {number}") as one,
+        second.new_game(f"{seed} second {number}") if second else nullcontext(one) as other,
+    ):
         while (ending := _ending(board, max_plies)) is None:
             turn = (one if board.turn == first_is_white else other)(board)
             if turn.move is None:
@@ -106,8 +113,8 @@ def play_game(
                 break
             turns.append(turn)
             board.push(turn.move)
-            if call_off(board):
-                ending = "called off"
+            if call_off(board) or turn.drawn:
+                ending = "adjudication"
                 break
     score = float(board.turn != first_is_white) if ending in ("checkmate", "resignation") else 0.5
     return PlayedGame(board=board, first_is_white=first_is_white, score=score, ending=ending, turns=turns)
@@ -135,7 +142,7 @@ def play_match(
     play = partial(
         play_game, first, second, seed=seed, opening_plies=opening_plies, max_plies=max_plies, start_moves=start_moves
     )
-    return Match(run_tasks(play, range(games), workers=min(workers, games), seconds=seconds, title=title, total=games))
+    return Match(run_side_by_side(play, range(games), workers=workers, seconds=seconds, title=title))
 
 
 def match_pgn(match: Match, first: str, second: str) -> str:

@@ -1,12 +1,13 @@
 """Puzzles: the share that the model solves from first move to last."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from functools import partial
 
 import chess
 
 from chess_gpt.core.conditions import PUZZLE_ELO
+from chess_gpt.evaluate.batching import side_by_side
 from chess_gpt.evaluate.intervals import proportion
 from chess_gpt.evaluate.report import Chart, Report, table
 from chess_gpt.evaluate.workers import Model, chunked, predict_of, run_tasks
@@ -15,6 +16,7 @@ from chess_gpt.play.levels import Level
 from chess_gpt.play.player import Player
 
 BAND = 400
+PUZZLES_PER_TASK = 50
 
 
 def solves(player: Player, puzzle: Puzzle) -> bool:
@@ -29,8 +31,8 @@ def solves(player: Player, puzzle: Puzzle) -> bool:
     return True
 
 
-def _solve_all(model: Model, level: Level, puzzles: Sequence[Puzzle]) -> list[tuple[int | None, bool]]:
-    return [(puzzle.rating, solves(Player(predict_of(model), level, manners=False), puzzle)) for puzzle in puzzles]
+def _attempt(model: Model, level: Level, puzzle: Puzzle) -> tuple[int | None, bool]:
+    return puzzle.rating, solves(Player(predict_of(model), level, manners=False), puzzle)
 
 
 def measure_puzzles(
@@ -44,8 +46,9 @@ def measure_puzzles(
 ) -> Report:
     """The likeliest move of a player rated `elo`, or the best of a search from there. Manners are off."""
     level = Level(condition_elo=elo, nodes=nodes).with_temperature(0)
-    tasks = chunked(puzzles, 5 if nodes else 100)
-    done = run_tasks(partial(_solve_all, model, level), tasks, workers=workers, seconds=seconds, title="Puzzles")
+    tasks = chunked(puzzles, PUZZLES_PER_TASK)
+    work = partial(side_by_side, partial(_attempt, model, level))
+    done = run_tasks(work, tasks, workers=workers, seconds=seconds, title="Puzzles")
     attempts = [attempt for chunk in done for attempt in chunk]
     bands: dict[int, list[bool]] = defaultdict(list)
     for rating, solved in sorted(attempt for attempt in attempts if attempt[0] is not None):

@@ -13,6 +13,7 @@ from chess_gpt.evaluate.matches import play_match
 from chess_gpt.evaluate.report import Chart, Report, as_json, table
 
 STEP = 400
+SCALE_GAP = 250  # about how far Stockfish's scale lies under Lichess's
 SCORES = (1, 0.5, 0)  # of a win, a draw and a loss
 SCALE_NOTE = (
     "Stockfish's scale is not Lichess's: it is anchored to a rating list of engines, and a weakened engine errs "
@@ -34,7 +35,7 @@ def against_stockfish(bot: Bot, budget: Budget, stockfish_elo: int | None = None
     """Unless a strength is given, a first few games find an opponent that is a fair match for the rest."""
     weakest, strongest = stockfish_elo_range()
     scouting = 0 if stockfish_elo else budget.games // 8 * 2
-    guess = float(stockfish_elo or bot.settings.rating or 1500)
+    guess = float(stockfish_elo or (bot.settings.rating or 1500) - SCALE_GAP)
     opponents: list[int] = []
     scores: list[float] = []
     for stage, games in enumerate(filter(None, (scouting, budget.games - scouting))):

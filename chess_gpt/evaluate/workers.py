@@ -1,16 +1,17 @@
 """Spreading a measurement over processes."""
 
 import itertools
+import math
 import multiprocessing
 import os
 import signal
 import sys
 import time
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from types import ModuleType
 from typing import TypeVar
@@ -19,6 +20,7 @@ from tqdm import tqdm
 
 from chess_gpt.bundle import Bundle, load_bundle
 from chess_gpt.core.prediction import Predict
+from chess_gpt.evaluate.batching import LANES, batched, side_by_side
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
@@ -26,6 +28,7 @@ Result = TypeVar("Result")
 # A bundle's folder (None for the shipped one), or a predict function, which keeps the work in one process.
 Model = str | Path | Predict | None
 MAX_WINDOWS_WORKERS = 61  # ProcessPoolExecutor refuses more
+GROUP = 2 * LANES  # tasks to a worker at a time; the batches dwindle as the last of them end
 
 
 def available_cores() -> int:
@@ -39,7 +42,7 @@ def bundle_of(model: str | Path | None) -> Bundle:
 
 
 def predict_of(model: Model) -> Predict:
-    return model if callable(model) else bundle_of(model).predict
+    return batched(model if callable(model) else bundle_of(model).predict)
 
 
 def chunked(items: Iterable[Task], size: int) -> Iterator[list[Task]]:
@@ -105,3 +108,26 @@ def run_tasks(
     results = stream_tasks(work, _until(tasks, seconds), workers=workers)
     progress = tqdm(results, desc=title, total=total, disable=None if title else True, leave=False, unit="task")
     return list(iter(progress))  # list() would set aside room for `total`
+
+
+def run_side_by_side(
+    work: Callable[[Task], Result],
+    tasks: Sequence[Task],
+    *,
+    workers: int = 1,
+    seconds: float | None = None,
+    title: str | None = None,
+) -> list[Result]:
+    """`run_tasks`, with several tasks at once in each worker. Under a time limit they run singly, to keep to it."""
+    groups = workers * math.ceil(len(tasks) / (workers * GROUP))
+    size = 1 if seconds is not None else math.ceil(len(tasks) / max(groups, 1))
+    total = math.ceil(len(tasks) / max(size, 1))
+    done = run_tasks(
+        partial(side_by_side, work),
+        chunked(tasks, size),
+        workers=min(workers, total),
+        seconds=seconds,
+        title=title,
+        total=total,
+    )
+    return [result for group in done for result in group]

@@ -1,6 +1,8 @@
 import dataclasses
 import math
 
+import chess
+import numpy as np
 import pytest
 
 from chess_gpt.cli.measuring import games_in
@@ -11,7 +13,7 @@ from chess_gpt.evaluate.calibration import (
     MAX_STRENGTH,
     find_strength,
     level_at_strength,
-    with_top_level,
+    top_ratings,
 )
 from chess_gpt.evaluate.contestants import Bot, Stockfish
 from chess_gpt.evaluate.faults import fault_figures, games_at_ratings, judge_people, recorded_people
@@ -22,6 +24,7 @@ from chess_gpt.evaluate.puzzles import measure_puzzles
 from chess_gpt.evaluate.rating import Budget
 from chess_gpt.games.puzzles import Puzzle
 from chess_gpt.play.levels import Level
+from chess_gpt.search.mcts import STRONGEST
 from tests.stub_models import aimless, favouring, prediction_of
 
 # White drops the queen at ply 12.
@@ -65,6 +68,20 @@ def test_moves_are_measured_at_every_fifth_ply_from_ten_without_the_result(games
 
 def test_a_tie_is_no_hit(games):
     assert measure_moves(favouring({}), games(("a", "600+0"))).figures["top1"].value == 0
+
+
+def test_looking_ahead_is_reported_apart_and_drops_a_move_that_turns_out_badly(games):
+    def predict(queries):
+        answers = favouring({"d1b3": 0.4, "e1g1": 0.5, "h7h6": 1}, rest=1e-12)(queries)
+        views = [0.5 * (query.history.uci_moves[-1] == "e1g1") for query in queries]
+        return [
+            dataclasses.replace(answer, chances=view, after=np.zeros(len(answer.moves)))
+            for answer, view in zip(answers, views, strict=True)
+        ]
+
+    figures = measure_moves(predict, games(("a", "600+0")), lookahead=True).figures
+    assert (figures["top1"].value, figures["lookahead"]["top1"].value) == (0.5, 1)
+    assert figures["lookahead"]["cross_entropy"].value == pytest.approx(math.log(1 + 1.25 / math.e) / 2)
 
 
 def test_the_evaluator_is_judged_from_the_movers_side(games):
@@ -113,6 +130,13 @@ def test_stockfish_beats_an_aimless_bot_with_either_colour_which_resigns():
     assert {game.ending for game in match.games} <= {"resignation", "checkmate"}
 
 
+@pytest.mark.parametrize(("elo", "move_number", "turn"), [(2100, 60, 8), (2100, 1, None), (1400, 60, None)])
+def test_a_strong_stockfish_adjudicates_a_long_dead_draw(elo, move_number, turn):
+    board = chess.Board(f"8/8/4k3/4p3/4P3/4K3/8/8 w - - 0 {move_number}")
+    with Stockfish(elo).new_game("") as mover:
+        assert next((number for number in range(1, 10) if mover(board).drawn), None) == turn
+
+
 def test_the_judge_sees_a_dropped_queen_and_ignores_what_follows(games):
     (judged,) = judge_people(games(("a", "600+0")))
     assert [quality == BLUNDER for quality in judged.quality] == [False, False, True]
@@ -126,7 +150,7 @@ def test_people_are_taken_at_their_rating_without_bullet_and_a_few_games_each(ga
 
 
 def test_recorded_people_blunder_less_as_their_rating_rises():
-    rates = [recorded_people(rating)["blunder_rate"].value for rating in range(800, 2401, 200)]
+    rates = [recorded_people(rating)["blunder_rate"].value for rating in range(800, 2801, 200)]
     assert rates == sorted(rates, reverse=True)
     assert recorded_people(3000) is None
 
@@ -142,20 +166,40 @@ def test_calibration_finds_the_strength_that_gives_a_rate_or_says_that_none_does
     assert expected > 0.005
 
 
-def test_a_level_that_searches_must_beat_the_one_below_by_more(monkeypatch):
+def calibrating():
+    return calibration.Calibration(model=None, budget=Budget(games=60), site=None, time_control=None, say=print)
+
+
+@pytest.mark.parametrize(("needed_nodes", "offered"), [(0, [0, 0]), (8, [0, 8]), (32, [0])])
+def test_a_level_is_raised_to_beat_the_one_below_only_while_it_blunders_like_people(needed_nodes, offered, monkeypatch):
+    played = []
+
     def against_level(bot, below, budget):
-        score = 0.9 if bot.settings.nodes >= 32 else 0.8
-        return {"score_below": Estimate(score, score, score)}
+        played.append(budget.games)
+        score = 1 if bot.settings.nodes >= needed_nodes else 0.3
+        return {"score_below": Estimate(score, score, score), "games_below": budget.games}
 
     monkeypatch.setattr(calibration, "against_level", against_level)
     monkeypatch.setattr(calibration, "find_strength", lambda trial, target, guess, most: (strength_for[target], target))
-    strength_for = {0.08: 2, 0.06: 4, 0.05: 5}
-    trials = calibration.Calibration(model=None, budget=Budget(games=1), site=None, time_control=None, say=print)
-    assert [level.nodes for level in trials.levels({1600: 0.08, 2000: 0.06, 2400: 0.05})] == [0, 0, 32]
+    strength_for = {0.08: 2, 0.06: 4}
+    assert [level.nodes for level in calibrating().levels({1600: 0.08, 2000: 0.06})] == offered
+    assert sum(played) < 120  # clear results end the matches early
 
 
-def test_the_whole_search_tops_a_ladder_that_needs_only_a_little():
-    *_, top = with_top_level([level_at_strength(2400, 6, "lichess", "600+0")])
-    assert (top.rating, top.nodes, top.temperature, top.site) == (2600, 360, 0, "lichess")
-    for strength in (3, MAX_STRENGTH):
-        assert len(with_top_level([level_at_strength(2400, strength)])) == 1
+@pytest.mark.parametrize(
+    ("blunder_rate", "loss", "label"),
+    [(0.005, 20, 2600), (0.025, 35, 2600), (0.03, 35, 2500), (0.01, 45, 2500), (0.06, 35, None)],
+)
+def test_full_strength_gets_the_highest_label_that_its_faults_bear_out(blunder_rate, loss, label, monkeypatch):
+    def figures(blunder_rate, loss):
+        return {"blunder_rate": Estimate(*[blunder_rate] * 3), "loss": Estimate(*[loss] * 3)}
+
+    monkeypatch.setattr(calibration.Calibration, "_faults", lambda *_: figures(blunder_rate, loss))
+    top = calibrating().top_level({2500: figures(0.03, 40), 2600: figures(0.02, 30)})
+    assert (top and top.rating) == label
+    assert top is None or (top.temperature, top.condition_elo) == (0, STRONGEST.mover_elo)
+
+
+def test_full_strength_is_tried_only_well_above_the_last_level():
+    assert top_ratings(level_at_strength(2400, 6)) == [2600, 2500]
+    assert top_ratings(level_at_strength(2400, MAX_STRENGTH)) == []
