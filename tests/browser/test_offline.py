@@ -15,6 +15,15 @@ LOAD_PANELS = """async () => {
     return (await Promise.all(panels)).map((panel) => typeof panel.mount);
 }"""
 
+OPEN_MODEL = """async ({ assets, models, runtime }) => {
+    const { siteBundle } = await import(`./${assets}js/bundle/loading.js`);
+    const { loadModel } = await import(`./${assets}js/play/bundle-model.js`);
+    window.model = await loadModel(siteBundle(models[0]), { wasmUrl: runtime.url, wasmBytes: runtime.bytes });
+}"""
+NEXT_BATCH = """() => new Promise((resolve) => addEventListener("message", ({ data: { request: { inputs } } }) => {
+    if (inputs?.board.dims[0] > 1) resolve(inputs.board.dims);
+}))"""
+
 
 def wait_for_worker(page, state):
     """Wait until the site's newest worker is `active`, or installed and `waiting`."""
@@ -65,6 +74,22 @@ def test_after_one_visit_it_plays_with_the_server_gone(site, new_page, device):
     assert tab.evaluate(LOAD_PANELS) == ["function", "function"]
     tab.goto(f"{url}licences.html")
     assert tab.get_by_role("heading", level=1).inner_text() == "Licences"
+
+
+def test_offline_a_large_search_uses_a_second_core_until_the_model_is_unloaded(site, new_page):
+    page = new_page(service_workers="allow")
+    with serving(site.folder) as url:
+        wait_for_worker(visit(page, url), "active")
+    page.context.new_cdp_session(page).send("Network.clearBrowserCache")
+    page.goto(f"{url}licences.html")
+    with page.expect_worker() as first:
+        page.evaluate(OPEN_MODEL, site.config)
+    first.value.evaluate("() => { Object.defineProperty(navigator, 'hardwareConcurrency', { value: 2 }); }")
+    with page.expect_worker() as second:
+        page.evaluate("() => { model.search({ moves: [] }, {}).catch(() => {}); }")
+    assert second.value.evaluate(NEXT_BATCH) == [2, 64]
+    with second.value.expect_event("close"):
+        page.evaluate("model.dispose()")
 
 
 def test_a_new_release_is_picked_up_whole_and_the_old_tab_keeps_its_own(tmp_path, named_bundle, new_page):

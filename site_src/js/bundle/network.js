@@ -26,7 +26,10 @@ import { styleInputs } from "./style.js";
  * @property {() => Attention} [attention] Call it before the history moves on.
  */
 
-/** @typedef {(history: History, legal: readonly number[], conditions: Conditions) => Promise<Prediction>} Network */
+/**
+ * It reads the history before it returns, so the search can have several positions out at once.
+ * @typedef {(history: History, legal: readonly number[], conditions: Conditions) => Promise<Prediction>} Network
+ */
 
 /**
  * @param {History} history
@@ -60,8 +63,8 @@ export function boardNetwork(run, ids, styled = false) {
       ...(styled && styleInputs(conditions.style)),
     });
     return {
-      policy: outputs.policy.map(Math.exp),
-      after: outputs.after,
+      policy: outputs.policy.subarray(0, 4 * legal.length).map(Math.exp),
+      after: outputs.after.subarray(0, legal.length),
       wdl: Array.from(outputs.wdl, Math.exp),
       chances: outputs.chances[0],
       think: Array.from(outputs.think, Math.exp),

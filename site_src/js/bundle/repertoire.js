@@ -138,9 +138,9 @@ function blended({ times, weights }, plain, asked) {
 export function withRepertoire(network, repertoire) {
   return async (history, legal, conditions) => {
     const found = lookup(repertoire, history, legal);
-    const asked = await network(history, legal, conditions);
+    const asked = network(history, legal, conditions);
     if (!found) return asked;
-    const plain = conditions.style ? await network(history, legal, { ...conditions, style: null }) : asked;
-    return blended(found, plain, asked);
+    const plain = conditions.style ? network(history, legal, { ...conditions, style: null }) : asked;
+    return blended(found, ...(await Promise.all([plain, asked])));
   };
 }

@@ -50,14 +50,15 @@ export class Player {
    * @param {import("../bundle/network.js").Network} network
    * @param {import("../bundle/manifest.js").Manifest} manifest
    * @param {{ name: string, network: import("../bundle/network.js").Network } | null} [imitation] Of one player.
+   * @param {import("../search/mcts.js").Cores} [cores] Those that the network runs on.
    */
-  constructor(network, manifest, imitation = null) {
+  constructor(network, manifest, imitation = null, cores = undefined) {
     this.#network = network;
     this.#owner = imitation?.name;
     this.#personal = imitation?.network ?? network;
     this.#manifest = manifest;
-    this.#playing = { search: new Search(this.#personal), inTurn: makeQueue() };
-    this.#advising = { search: new Search(network), inTurn: makeQueue() };
+    this.#playing = { search: new Search(this.#personal, cores), inTurn: makeQueue() };
+    this.#advising = { search: new Search(network, cores), inTurn: makeQueue() };
   }
 
   /** @param {Question} question */

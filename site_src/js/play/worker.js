@@ -4,6 +4,7 @@ import { boardNetwork } from "../bundle/network.js";
 import { plainNetwork } from "../bundle/plain.js";
 import { tokenIds } from "../rules/tokens.js";
 import { messageOf } from "../runtime/errors.js";
+import { Pool, spareCores } from "../runtime/pool.js";
 import { openSession } from "../runtime/session.js";
 import { Player } from "./player.js";
 
@@ -34,12 +35,13 @@ async function answer(request, signal) {
   switch (request.type) {
     case "open": {
       const { manifest, vocab, model, wasm, repertoire } = request;
-      const run = await openSession(model, wasm);
+      const pool = new Pool(await openSession(model, wasm), spareCores(model, wasm));
+      const run = pool.run.bind(pool);
       const ids = tokenIds(vocab);
       const network =
         manifest.kind === "board" ? boardNetwork(run, ids, manifest.style !== null) : plainNetwork(run, manifest, ids);
       imitation = repertoire && (await import("./imitation.js")).imitationOf(network, repertoire);
-      player = new Player(network, manifest, imitation);
+      player = new Player(network, manifest, imitation, pool);
       // The first pass is slow, and shows that the graph takes our inputs.
       const unknown = { level: null, opponentElo: null, timeControl: null, clockS: null, goal: null, style: null };
       return player.analyse({ startFen: null, moves: [], manners: false, ...unknown });

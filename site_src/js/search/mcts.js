@@ -4,11 +4,13 @@ import { makeUci } from "../rules/moves.js";
 import { makeSan, makeSanLine } from "../rules/san.js";
 import { whiteCpOf } from "../rules/score.js";
 import { breathe } from "../runtime/async.js";
-import { makeRoot, playOut } from "./tree.js";
+import { Lookahead } from "./lookahead.js";
+import { makeRoot } from "./tree.js";
 
 /** @typedef {import("../bundle/encoding.js").Conditions} Conditions */
 /** @typedef {import("../bundle/history.js").History} History */
 /** @typedef {import("./tree.js").Node} Node */
+/** @typedef {Pick<import("../runtime/pool.js").Pool, "room" | "widen">} Cores */
 
 /**
  * Search ends at whichever comes first.
@@ -42,6 +44,10 @@ import { makeRoot, playOut } from "./tree.js";
 export const STRONGEST = { moverElo: 2600, opponentElo: 2600 };
 const MAX_NODES = 50_000;
 const BREATH_MS = 10;
+/** A smaller search would be over before another core could start. */
+const NODES_FOR_MORE_CORES = 100;
+/** @type {Cores} */
+const ONE_CORE = { room: () => 1, widen() {} };
 
 /**
  * @param {Node} root
@@ -92,12 +98,17 @@ function isDecided({ edges, count }, playoutsLeft) {
 /** Keep one for a whole game: each run goes on from the part of the last tree that is still in play. */
 export class Search {
   #network;
+  #cores;
   /** @type {{ root: Node, startFen: string, played: number[], sides: string[] } | null} */
   #last = null;
 
-  /** @param {import("../bundle/network.js").Network} network */
-  constructor(network) {
+  /**
+   * @param {import("../bundle/network.js").Network} network
+   * @param {Cores} [cores] Those that the network runs on. They change the search's speed, not its playouts.
+   */
+  constructor(network, cores = ONE_CORE) {
     this.#network = network;
+    this.#cores = cores;
   }
 
   /**
@@ -125,6 +136,8 @@ export class Search {
 
     let breathedMs = startMs;
     const playoutsLeft = () => Math.min(nodes, MAX_NODES) - (root.count - 1);
+    if (root.proof === null && playoutsLeft() >= NODES_FOR_MORE_CORES) this.#cores.widen();
+    const lookahead = new Lookahead(root, history, evaluate, () => this.#cores.room());
     while (root.proof === null && playoutsLeft() > 0 && performance.now() - startMs < timeMs) {
       if (smartStop && isDecided(root, playoutsLeft())) break;
       if (performance.now() - breathedMs > BREATH_MS) {
@@ -132,7 +145,7 @@ export class Search {
         breathedMs = performance.now();
       }
       signal?.throwIfAborted();
-      await playOut(root, history, evaluate);
+      await lookahead.playOut(playoutsLeft());
     }
     return reportOf(root, history.position);
   }

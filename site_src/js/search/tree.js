@@ -1,6 +1,6 @@
 /**
- * The tree of a Monte Carlo search: the twin of chess_gpt/search/tree.py, one leaf at a time because batches are no
- * faster in WebAssembly. Values run from -1 to 1, for the side to move at the node that holds them.
+ * The tree of a Monte Carlo search: the twin of chess_gpt/search/tree.py. A playout is `descend`, `open` and `backUp`.
+ * Values run from -1 to 1, for the side to move at the node that holds them.
  */
 
 import { lacksMaterial } from "../rules/outcome.js";
@@ -37,6 +37,7 @@ const proofAbove = (proof) => (proof === DRAW ? DRAW : -proof - Math.sign(proof)
  * @property {number} prior
  * @property {number} offset Until the move is tried, its value less the node's.
  * @property {number} visits
+ * @property {number} ahead Visits that lookahead.js imagines. Always 0 during a real playout, as is a node's.
  * @property {number} total
  * @property {number | null} proof
  * @property {string} [san] Kept from the first visit.
@@ -49,6 +50,7 @@ const makeEdge = (move, prior, offset) => ({
   prior,
   offset,
   visits: 0,
+  ahead: 0,
   total: 0,
   proof: null,
   san: undefined,
@@ -57,6 +59,7 @@ const makeEdge = (move, prior, offset) => ({
 
 export class Node {
   count = 1;
+  ahead = 0;
   /** @type {number | null} */
   proof = null;
 
@@ -70,12 +73,12 @@ export class Node {
   }
 
   select() {
-    const exploration = SEARCH_CONFIG.cPuct * Math.sqrt(this.count);
+    const exploration = SEARCH_CONFIG.cPuct * Math.sqrt(this.count + this.ahead);
     let best = this.edges[0];
     let bestScore = -Infinity;
     for (const edge of this.edges) {
       if ((edge.proof ?? DRAW) < 0) continue;
-      const score = this.#estimate(edge) + (edge.prior / (1 + edge.visits)) * exploration;
+      const score = this.#estimate(edge) + (edge.prior / (1 + edge.visits + edge.ahead)) * exploration;
       if (score > bestScore) [best, bestScore] = [edge, score];
     }
     return best;
@@ -157,54 +160,68 @@ export async function makeRoot(history, evaluate) {
   return root;
 }
 
-/**
- * Looks at the position after an edge for the first time, and gives the edge a child unless the game ends there.
- * @param {Edge} edge
- * @param {History} history At that position.
- * @param {number} depth
- * @param {Evaluate} evaluate
- * @returns {Promise<{ value: number, proof: number | null }>} The edge's.
- */
-async function open(edge, history, depth, evaluate) {
-  const { position } = history;
-  const legal = position.legalMoves();
-  if (legal.length === 0) return { value: 0, proof: position.inCheck() ? 1 : DRAW };
-  // Within the tree one repetition is enough: whoever could repeat once can do so again.
-  const repeated = position.earlierPlacements(depth) > 0 || position.earlierPlacements() >= 2;
-  if (position.halfmoves >= 100 || repeated || lacksMaterial(position)) return { value: 0, proof: DRAW };
-  const mates = legal.filter((move) => checkMark(position, move) === "#");
-  if (mates.length > 0) {
-    edge.child = new Node([makeEdge(mates[0], 1, 0)], 1);
-    edge.child.prove(edge.child.edges[0], 1);
-    return { value: 0, proof: proofAbove(1) };
-  }
-  edge.child = evaluatedNode(legal, await evaluate(history, legal, depth));
-  return { value: -edge.child.total, proof: null };
-}
+/** @typedef {{ node: Node, edge: Edge }[]} Path From the root. */
+/** @typedef {{ child?: Node, proof: number | null }} Leaf What an edge leads to, and the edge's proof. */
 
 /**
- * One playout. The history is left as it was, and so is the tree if the evaluation fails.
+ * The path of the next playout. Its last edge is proven, or else has yet to be opened.
  * @param {Node} root Not yet proven.
- * @param {History} history At the root.
- * @param {Evaluate} evaluate
+ * @param {(edge: Edge) => Node | undefined} [childOf]
  */
-export async function playOut(root, history, evaluate) {
-  /** @type {{ node: Node, edge: Edge }[]} */
+export function descend(root, childOf = (edge) => edge.child) {
+  /** @type {Path} */
   const path = [];
   for (let /** @type {Node | undefined} */ node = root; node;) {
     const edge = node.select();
     path.push({ node, edge });
-    history.push(edge.move, (edge.san ??= makeSan(history.position, edge.move)));
-    node = edge.proof === null ? edge.child : undefined;
+    node = edge.proof === null ? childOf(edge) : undefined;
   }
-  const last = path[path.length - 1].edge;
-  let [value, proof] = [0, last.proof];
-  try {
-    if (proof === null) ({ value, proof } = await open(last, history, path.length, evaluate));
-  } finally {
-    path.forEach(() => history.pop());
+  return path;
+}
+
+/**
+ * @param {History} history
+ * @param {number} depth
+ * @param {Evaluate} evaluate
+ * @returns {Promise<Leaf>}
+ */
+async function leafAt(history, depth, evaluate) {
+  const { position } = history;
+  const legal = position.legalMoves();
+  if (legal.length === 0) return { proof: position.inCheck() ? 1 : DRAW };
+  // Within the tree one repetition is enough: whoever could repeat once can do so again.
+  const repeated = position.earlierPlacements(depth) > 0 || position.earlierPlacements() >= 2;
+  if (position.halfmoves >= 100 || repeated || lacksMaterial(position)) return { proof: DRAW };
+  const mate = legal.find((move) => checkMark(position, move) === "#");
+  if (mate !== undefined) {
+    const child = new Node([makeEdge(mate, 1, 0)], 1);
+    child.prove(child.edges[0], 1);
+    return { child, proof: proofAbove(1) };
   }
-  for (const { node, edge } of path.reverse()) {
+  return { child: evaluatedNode(legal, await evaluate(history, legal, depth)), proof: null };
+}
+
+/**
+ * Looks at the position at the end of a path, and leaves the tree as it is.
+ * @param {Path} path
+ * @param {History} history At the root, and there again as soon as this returns.
+ * @param {Evaluate} evaluate
+ */
+export function open(path, history, evaluate) {
+  for (const { edge } of path) history.push(edge.move, (edge.san ??= makeSan(history.position, edge.move)));
+  const leaf = leafAt(history, path.length, evaluate);
+  path.forEach(() => history.pop());
+  return leaf;
+}
+
+/**
+ * @param {Path} path
+ * @param {Leaf} leaf
+ */
+export function backUp(path, { child, proof }) {
+  path[path.length - 1].edge.child = child;
+  let value = child ? -child.total : 0;
+  for (const { node, edge } of path.toReversed()) {
     if (proof !== null) {
       node.prove(edge, proof);
       value = Math.sign(proof);
