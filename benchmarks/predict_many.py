@@ -1,15 +1,14 @@
-"""`predict_many` beside a loop over `predict`, here and in another install, in positions a CPU-second on one thread.
+"""`predict_many` beside a loop over `predict`, now and at commit 780527a, in positions a CPU-second on one thread.
 
-    python benchmarks/predict_many.py games.pgn.zst [--baseline OTHER/.venv/bin/python]
+    python -m benchmarks.predict_many games.pgn.zst [--model BUNDLE]
 
-Each install uses the model that it ships. They take turns, and each figure is the median of the rounds.
+That commit exports the same weights for itself. The ways take turns, and each figure is the median of the rounds.
 """
 
 import argparse
 import itertools
 import json
 import statistics
-import subprocess
 import sys
 import tempfile
 import time
@@ -48,8 +47,8 @@ def board_of(case: Case) -> chess.Board:
     return board
 
 
-def time_cases(method: str, cases: list[Case]) -> dict[str, Any]:
-    bot, boards, elos = chess_gpt.Bot(), list(map(board_of, cases)), [case["elo"] for case in cases]
+def time_cases(method: str, model: str, cases: list[Case]) -> dict[str, Any]:
+    bot, boards, elos = chess_gpt.Bot(model), list(map(board_of, cases)), [case["elo"] for case in cases]
     bot.predict(boards[0])  # loads the model
     start_s = time.process_time()
     if method == "many":
@@ -61,22 +60,16 @@ def time_cases(method: str, cases: list[Case]) -> dict[str, Any]:
     return {"rate": rate, "numbers": list(itertools.chain(*numbers))}
 
 
-def time_in(python: Path, method: str, cases: list[Case]) -> Any:
-    with tempfile.TemporaryDirectory() as elsewhere:
-        command: list[str | Path] = [python.absolute(), "-I", Path(__file__).resolve(), "--time", method]
-        return json.loads(subprocess.check_output(command, input=json.dumps(cases).encode(), cwd=elsewhere))
+def compare(args: argparse.Namespace, scratch: Path) -> None:
+    from benchmarks.first_release import COMMIT, ROOT, check_out, export_in, run_in  # which the baseline lacks
+    from chess_gpt.bundle import bundle_folder
 
+    def time_in(code: Path, method: str, model: Path, cases: list[Case]) -> Any:
+        return json.loads(run_in(code, __file__, "--time", method, model, given=json.dumps(cases).encode()))
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("games", type=Path)
-    parser.add_argument("--baseline", type=Path, metavar="PYTHON", help="one with another chess-gpt installed")
-    parser.add_argument("--positions", type=int, default=800)
-    parser.add_argument("--rounds", type=int, default=3)
-    args = parser.parse_args()
-    here = Path(sys.executable)
-    ways = {"predict_many": (here, "many"), "loop": (here, "loop")}
-    ways |= {"baseline's loop": (args.baseline, "loop")} if args.baseline else {}
+    bundle, old = bundle_folder(args.model).resolve(), check_out(scratch)
+    ways = {"predict_many": (ROOT, "many", bundle), "loop": (ROOT, "loop", bundle)}
+    ways[f"{COMMIT}'s loop"] = (old, "loop", export_in(old, bundle))
     for title, cases in cases_from(args.games, args.positions).items():
         rounds = [{name: time_in(*way, cases) for name, way in ways.items()} for _ in range(args.rounds)]
         pairs = zip(rounds[0]["predict_many"]["numbers"], rounds[0]["loop"]["numbers"], strict=True)
@@ -86,8 +79,18 @@ def main() -> None:
             print(f"  {name:<16}{rate:>6.0f} a second; predict_many is {rates['predict_many'] / rate:.2f} times that")
 
 
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("games", type=Path)
+    parser.add_argument("--model", default="default")
+    parser.add_argument("--positions", type=int, default=600)
+    parser.add_argument("--rounds", type=int, default=3)
+    with tempfile.TemporaryDirectory() as scratch:
+        compare(parser.parse_args(), Path(scratch))
+
+
 if __name__ == "__main__":
     if sys.argv[1:2] == ["--time"]:
-        json.dump(time_cases(sys.argv[2], json.load(sys.stdin)), sys.stdout)
+        json.dump(time_cases(sys.argv[2], sys.argv[3], json.load(sys.stdin)), sys.stdout)
     else:
         main()
