@@ -30,9 +30,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--resume", action="store_true", help="go on with the run in --out, or the newest; --minutes is its total")
 
     add = parser.add_argument_group("tuning").add_argument
-    add("--games", type=batch_size, metavar="N", help="in a generation (default: fitted to the time, up to 128)")
-    add("--match-games", type=batch_size, metavar="N", help="in a candidate's match (default: half of --games)")
-    add("--nodes", type=positive_int, metavar="N", help="searched for a move (default: fitted to the time, up to 100)")
+    add("--games", type=batch_size, metavar="N", help="in a generation (default: fitted to the time, up to 2048)")
+    add("--match-games", type=batch_size, metavar="N", help="in a candidate's match (default: a quarter of --games)")
+    add(
+        "--nodes",
+        type=positive_int,
+        metavar="N",
+        help="searched for a move (default: 4, or 8 without --from; more if time allows)",
+    )
     add("--max-plies", type=positive_int, metavar="N", help="a longer game is cut off (default: 240)")
     add("--rate", type=positive_float, help="the peak learning rate")
     add("--seed", type=seed)

@@ -3,7 +3,7 @@ leaf from each."""
 
 from collections import defaultdict
 from collections.abc import Callable, Generator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TypeVar
 
 import chess
@@ -18,9 +18,14 @@ from chess_gpt.search.tree import Node, Tree
 Result = TypeVar("Result")
 Pausing = Generator[tuple[Predict, Query], Prediction, Result]
 
-# The noise is AlphaZero's for chess.
-NOISE_ALPHA, NOISE_SHARE = 0.3, 0.25
-SAMPLED_PLIES = 16  # drawn in proportion to visits; later moves are the best found
+# Root noise, after Gumbel AlphaZero: a few moves drawn from the prior share most of it, so that even a small search
+# compares them. Dirichlet noise would spend its playouts on moves that nobody plays.
+LEAST_DRAWN, NOISE_SHARE = 4, 0.85
+GREED = 20  # a move is played by the logarithm of its prior, plus this many times its value
+SAMPLED_PLIES = 16  # are drawn by that score; later moves are the best by it
+LOOK_AHEAD = 0.5  # the lambda of TD(lambda): how much of a position's value comes from the next one's
+# Little is learned once a game is decided, so most end when one side has had this value for so many plies.
+DECIDED_VALUE, DECIDED_PLIES, PLAYED_OUT_SHARE = 0.75, 4, 0.2
 RANDOM_PLIES = 4  # open a match's games, which would otherwise all be the same
 AT_ONCE = 128
 PAWNS_OF = {chess.PAWN: 1, chess.KNIGHT: 3, chess.BISHOP: 3, chess.ROOK: 5, chess.QUEEN: 9}
@@ -31,8 +36,8 @@ class Example:
     """A position and what its search found, from the mover's side. Arrays follow `query.moves`."""
 
     query: Query
-    policy: NDArray[np.float32]  # (M,): shares of the visits
-    after: NDArray[np.float32]  # (M,): each move's value
+    visits: NDArray[np.float32]  # (M,): as shares
+    after: NDArray[np.float32]  # (M,): each move's value, which is a guess if it had no visit
     value: float
 
 
@@ -67,19 +72,19 @@ def play_together(games: Sequence[Pausing[Result]], on_end: Callable[[], object]
     return [results[number] for number in range(len(games))]
 
 
-def _searched(
-    predict: Predict, tree: Tree, board: chess.Board, nodes: int, noise: np.random.Generator | None = None
-) -> Pausing[Node]:
+def _rooted(predict: Predict, tree: Tree, board: chess.Board) -> Pausing[Node]:
     if leaf := tree.move_root(board, STRONGEST):
         tree.expand(leaf, (yield predict, leaf.query))
+    assert tree.root
+    return tree.root
+
+
+def _search(predict: Predict, tree: Tree, nodes: int) -> Pausing[None]:
     root = tree.root
     assert root
-    if noise:
-        root.mix_prior(noise.dirichlet([NOISE_ALPHA] * len(root.moves)), NOISE_SHARE)
     for _ in range(nodes if len(root.moves) > 1 else 1):
         if root.proof is None and (leaf := tree.select_leaf()):
             tree.expand(leaf, (yield predict, leaf.query))
-    return root
 
 
 def _white_score(board: chess.Board, max_plies: int) -> float | None:
@@ -97,24 +102,46 @@ def _adjudicated(board: chess.Board) -> float:
     return 0.5 if abs(lead) < PAWNS_OF[chess.ROOK] else float(lead > 0)
 
 
-def _policy(root: Node) -> NDArray[np.float64]:
-    """The visits' shares, less those of moves proven to lose. A proven root gives all to its best move."""
-    weights = np.array([0.0 if root.proofs.get(index, 0) < 0 else visits for index, visits in enumerate(root.visits)])
-    if root.proof is not None or not weights.any():
-        weights = np.eye(len(weights))[root.ranking()[0]]
-    shares: NDArray[np.float64] = weights / weights.sum()
-    return shares
+def _noise(logits: NDArray[np.float64], count: int, rng: np.random.Generator) -> NDArray[np.float64]:
+    """Equal shares for `count` moves, drawn without replacement."""
+    drawn = np.argsort(logits + rng.gumbel(size=len(logits)))[-count:]
+    return np.bincount(drawn, minlength=len(logits)) / len(drawn)
+
+
+def _resigned(examples: Sequence[Example]) -> float | None:
+    """White's score, if the latest searches agree on who has won."""
+    for_white = [-each.value if each.query.state[0] else each.value for each in examples[-DECIDED_PLIES:]]
+    if len(for_white) < DECIDED_PLIES:
+        return None
+    return 1.0 if min(for_white) > DECIDED_VALUE else 0.0 if max(for_white) < -DECIDED_VALUE else None
+
+
+def with_hindsight(examples: Sequence[Example]) -> list[Example]:
+    """Each value blended with those that followed it."""
+    blended = list(examples[-1:])
+    for example in reversed(examples[:-1]):
+        blended.append(replace(example, value=(1 - LOOK_AHEAD) * example.value - LOOK_AHEAD * blended[-1].value))
+    return blended[::-1]
 
 
 def self_play_game(predict: Predict, nodes: int, max_plies: int, rng: np.random.Generator) -> Pausing[Game]:
-    board, tree, examples = chess.Board(), Tree(), []
+    board, tree, may_resign = chess.Board(), Tree(), rng.random() >= PLAYED_OUT_SHARE
+    examples: list[Example] = []
     while (white_score := _white_score(board, max_plies)) is None:
-        root = yield from _searched(predict, tree, board, nodes, rng)
-        query, policy, best = encode(board, STRONGEST, root.history), _policy(root), root.ranking()[0]
-        after = np.array([root.value_of(index) for index in range(len(root.moves))], np.float32)
-        examples.append(Example(query=query, policy=policy.astype(np.float32), after=after, value=root.value_of(best)))
-        board.push(root.moves[rng.choice(len(policy), p=policy) if board.ply() < SAMPLED_PLIES else best])
-    return Game(examples, white_score)
+        if may_resign and (white_score := _resigned(examples)) is not None:
+            break
+        root = yield from _rooted(predict, tree, board)
+        logits = np.log(root.prior + 1e-12)
+        root.mix_prior(_noise(logits, max(LEAST_DRAWN, nodes // 4), rng), NOISE_SHARE)
+        yield from _search(predict, tree, nodes)
+        visits = np.array(root.visits, np.float32)
+        after = np.array([root.value_of(index) for index in range(len(visits))], np.float32)
+        scores = logits + GREED * after + (rng.gumbel(size=len(visits)) if board.ply() < SAMPLED_PLIES else 0)
+        played = int(np.where(visits > 0, scores, -np.inf).argmax()) if root.proof is None else root.ranking()[0]
+        query = encode(board, STRONGEST, root.history)
+        examples.append(Example(query=query, visits=visits / visits.sum(), after=after, value=float(after[played])))
+        board.push(root.moves[played])
+    return Game(with_hindsight(examples), white_score)
 
 
 def match_game(
@@ -127,6 +154,7 @@ def match_game(
         board.push(moves[rng.integers(len(moves))])
     players = {first_is_white: (first, Tree()), not first_is_white: (second, Tree())}
     while (white_score := _white_score(board, max_plies)) is None:
-        root = yield from _searched(*players[board.turn], board, nodes)
+        root = yield from _rooted(*players[board.turn], board)
+        yield from _search(*players[board.turn], nodes)
         board.push(root.moves[root.ranking()[0]])
     return white_score if first_is_white else 1 - white_score

@@ -10,6 +10,7 @@ import sys
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -26,7 +27,7 @@ from chess_gpt.network.loading import network_of_bundle
 from chess_gpt.network.migration import current_weights
 from chess_gpt.network.network import Network, build_network
 from train.checkpoints import Progress, load_checkpoint, network_of_run, save_checkpoint
-from train.history import write_log
+from train.history import plot_histories, write_log
 from train.losses import to_device
 from train.machine import choose_machine
 from train.presets import PRESETS
@@ -34,14 +35,11 @@ from train.runs import CHECKPOINT, STRENGTH_PLOT, Run, write_run
 from train.selfplay.games import Pausing, Result, match_game, play_together, self_play_game
 from train.selfplay.network import Frozen, search_loss
 from train.selfplay.options import SelfPlayOptions
-from train.selfplay.plot import plot_generations
-from train.selfplay.replay import Replay, games_path, save_games
+from train.selfplay.replay import Replay, games_path, recorded, save_games, vary_ratings
 from train.step import Stepper
 
 PROMOTION_SCORE = 0.51
-BATCH, WEIGHT_DECAY = 128, 0.05
-DRAWS_PER_POSITION = 3  # how often training draws each position, on average, while it is in the replay buffer
-RATE_FROM_NOTHING, RATE_FROM_A_BUNDLE = 0.004, 0.0005  # a trained network has much to forget
+WARM_UP_STEPS = 10
 _PLAYING, _TRAINING, _GATING, _CLOSING = range(4)  # each stage has its own random numbers
 
 
@@ -67,7 +65,7 @@ def _first_network(options: SelfPlayOptions) -> Network:
 
 
 def _playouts_per_s(player: Frozen) -> float:
-    """From the first moves of a few games, less a third, since later positions have more moves."""
+    """From the first moves of a few games."""
     playouts = 0
 
     def counting(queries: Sequence[Query]) -> list[Prediction]:
@@ -76,8 +74,8 @@ def _playouts_per_s(player: Frozen) -> float:
         return player(queries)
 
     started = time.monotonic()
-    play_together([self_play_game(counting, 8, 4, np.random.default_rng(number)) for number in range(16)])
-    return playouts / (time.monotonic() - started) * 2 / 3
+    play_together([self_play_game(counting, 4, 6, np.random.default_rng(number)) for number in range(64)])
+    return playouts / (time.monotonic() - started)
 
 
 def _part(state: dict[str, Tensor], prefix: str) -> dict[str, Tensor]:
@@ -89,11 +87,13 @@ class SelfPlay:
 
     def __init__(self, options: SelfPlayOptions, folder: Path) -> None:
         machine = choose_machine(options.device, bf16=False, threads=options.threads)
-        self.folder, self.device, resuming = folder, machine.device, (folder / CHECKPOINT).is_file()
+        self.folder, resuming = folder, (folder / CHECKPOINT).is_file()
         network = network_of_run(folder) if resuming else _first_network(options)
         assert isinstance(network, Network)
-        self.first, self.best = Frozen(network, self.device), Frozen(network, self.device)
-        self.learner, self.stepper = network, Stepper(network, search_loss, machine, WEIGHT_DECAY)
+        self.machine = machine = machine.with_kernels(network)
+        self.first, self.best = Frozen(network, machine), Frozen(network, machine)
+        loss = partial(search_loss, anchor=self.first if options.start else None)
+        self.learner, self.stepper = network, Stepper(network, loss, machine, options.regime.weight_decay)
         self.progress = Progress()
         if resuming:
             _, state, self.progress = load_checkpoint(folder)
@@ -117,7 +117,7 @@ class SelfPlay:
             self._generation(len(history) + 1)
             self._save()
             write_log(self.folder, history)
-            plot_generations(history, self.folder / STRENGTH_PLOT)
+            plot_histories({self.folder.resolve().name: history}, self.folder / STRENGTH_PLOT)
         best, games = self._best_generation(), 2 * self.match_games
         score = self._match(self.best, self.first, games, (len(history), _CLOSING)) if best else None
         return Outcome(generations=len(history), best=best, score=score, games=games)
@@ -126,20 +126,20 @@ class SelfPlay:
         return int(max((entry["generation"] for entry in self.progress.history if entry["promoted"]), default=0))
 
     def _has_room(self) -> bool:
-        """Whether another generation fits, with time for the closing match, which takes less than one."""
+        """Whether another generation fits, with time for the closing match, which takes under a third of one."""
         done, minutes, spent_s = len(self.progress.history), self.options.minutes, self.progress.seconds
         if self.options.generations is not None and done >= self.options.generations:
             return False
-        return minutes is None or done == 0 or spent_s + 1.5 * spent_s / done <= minutes * 60
+        return minutes is None or done == 0 or spent_s + 4 / 3 * spent_s / done <= minutes * 60
 
     def _generation(self, number: int) -> None:
         started, options, history = time.monotonic(), self.options, self.progress.history
         if not games_path(self.folder, number).is_file():
             rngs = np.random.default_rng([options.seed, number, _PLAYING]).spawn(self.games)
-            games = [self_play_game(self.best, self.nodes, options.max_plies, rng) for rng in rngs]
+            games = [recorded(self_play_game(self.best, self.nodes, options.max_plies, rng)) for rng in rngs]
             save_games(self.folder, number, self._play(games, f"Generation {number}"))
         loss = self._train(Replay(self.folder, number), np.random.default_rng([options.seed, number, _TRAINING]))
-        candidate = Frozen(self.learner, self.device)
+        candidate = Frozen(self.learner, self.machine)
         score = self._match(candidate, self.best, self.match_games, (number, _GATING))
         promoted, best_elo = is_promoted(score), history[-1]["best_elo"] if history else 0.0
         # Half a game added to each side keeps a clean sweep finite.
@@ -156,17 +156,20 @@ class SelfPlay:
 
     def _train(self, replay: Replay, rng: np.random.Generator) -> float:
         """The mean loss. The rate falls to nothing, so that the candidate is not caught in mid-swing."""
-        steps = math.ceil(DRAWS_PER_POSITION * replay.newest / BATCH)
-        rate = self.options.rate or (RATE_FROM_A_BUNDLE if self.options.start else RATE_FROM_NOTHING)
-        losses = [
-            self.stepper.step(to_device(replay.batch(BATCH, rng), self.device), rate * min(1, 2 - 2 * step / steps))
-            for step in tqdm(range(steps), "Training", leave=False, disable=None, unit="step")
-        ]
+        regime, losses = self.options.regime, []
+        rows = replay.shuffled(regime.draws, rng)
+        steps, rate = math.ceil(len(rows) / regime.batch), self.options.rate or regime.rate
+        for step, part in enumerate(tqdm(np.array_split(rows, steps), "Training", leave=False, disable=None)):
+            batch = replay.batch(part)
+            if not self.options.start:
+                vary_ratings(batch, rng)
+            share = min(1, (step + 1) / WARM_UP_STEPS, 1.5 * (1 - step / steps))
+            losses.append(self.stepper.step(to_device(batch, self.machine.device), rate * share))
         loss = float(torch.stack(losses).mean())
         if not math.isfinite(loss):
             raise UserError(f"The loss became {loss}. The last generation is kept: --resume with a lower --rate.")
         self.progress.step += steps
-        self.progress.positions += steps * BATCH
+        self.progress.positions += len(rows)
         return loss
 
     def _match(self, first: Frozen, second: Frozen, games: int, stage: tuple[int, int]) -> Estimate:

@@ -1,6 +1,7 @@
 import dataclasses
 import json
 import shutil
+from functools import partial
 
 import chess
 import numpy as np
@@ -19,13 +20,13 @@ from train.checkpoints import load_checkpoint, network_of_run
 from train.losses import to_device
 from train.machine import Machine
 from train.selfplay import loop
-from train.selfplay.games import match_game, play_together, self_play_game
+from train.selfplay.games import Example, Game, match_game, play_together, self_play_game, with_hindsight
 from train.selfplay.network import Frozen, search_loss
-from train.selfplay.options import SelfPlayOptions
-from train.selfplay.replay import WINDOW, Replay, games_path, save_games
+from train.selfplay.options import MAX_GAMES, MAX_NODES, SelfPlayOptions
+from train.selfplay.replay import WINDOW, Replay, arrays_of, games_path, save_games
 from train.step import Stepper
 
-CPU = torch.device("cpu")
+CPU = Machine(device=torch.device("cpu"))
 TINY = ["--games", "4", "--match-games", "2", "--nodes", "2", "--max-plies", "8", "--threads", "1", "--device", "cpu"]
 
 
@@ -58,36 +59,73 @@ def test_a_match_game_that_is_cut_off_goes_to_the_side_that_is_a_rook_ahead():
     assert play_together([match_game(Counter(), generous, number, 60, 40, [0]) for number in (0, 1)]) == [1, 1]
 
 
+def test_a_search_of_four_nodes_compares_moves_that_a_sure_prior_would_pass_over():
+    def sure(queries):
+        return [
+            dataclasses.replace(each, policy=0.01 ** np.indices(each.policy.shape)[0]) for each in Counter()(queries)
+        ]
+
+    assert all((game.examples[0].visits > 0).sum() > 1 for game in games_of(sure, 4, max_plies=1))
+
+
+def test_most_decided_games_are_resigned_and_some_are_played_out():
+    def black_wins(queries):
+        answers = zip(Counter()(queries), (query.state[0] for query in queries), strict=True)
+        return [
+            dataclasses.replace(each, chances=2 * black - 1, wdl=np.array([black, 0, 1 - black]))
+            for each, black in answers
+        ]
+
+    games = games_of(black_wins, 20, nodes=1, max_plies=6)
+    endings = [(len(game.examples), game.white_score) for game in games]
+    assert set(endings) == {(4, 0), (6, 0.5)}
+    assert endings.count((4, 0)) > 10
+
+
+def test_a_value_takes_half_from_the_next_position_as_the_other_side_sees_it():
+    examples = [Example(query=None, visits=None, after=None, value=value) for value in (0, 0.2, 1)]
+    assert [each.value for each in with_hindsight(examples)] == pytest.approx([0.2, -0.4, 1])
+
+
 def test_the_replay_buffer_gives_back_each_position_with_its_own_targets(tmp_path):
-    games = games_of(Counter(), 2)
-    games[0] = type(games[0])(games[0].examples, white_score=1.0)
-    save_games(tmp_path, 1, games[:1])
-    batch = Replay(tmp_path, 1).batch(40, np.random.default_rng(0))
+    older, newer = games_of(Counter(), 2)
+    save_games(tmp_path, 1, [arrays_of(older)])
+    save_games(tmp_path, 2, [arrays_of(Game(newer.examples, white_score=1.0))])
+    replay, rng = Replay(tmp_path, 2), np.random.default_rng(0)
+    batch = replay.batch(replay.shuffled(1, rng))
+    assert sorted(batch["state"][:, 6]) == list(range(12))
     for row, ply in enumerate(batch["state"][:, 6]):
-        example = games[0].examples[ply]
-        flip, best = 56 * (ply % 2), example.query.moves[example.policy.argmax()]
+        example = newer.examples[ply]
+        flip, best = 56 * (ply % 2), example.query.moves[example.visits.argmax()]
         assert batch["moves"][row, batch["policy"][row].argmax(), :2].tolist() == [
             best.from_square ^ flip,
             best.to_square ^ flip,
         ]
         assert batch["policy"][row].sum() == pytest.approx(1)
         assert batch["outcome"][row] == (2 if ply % 2 else 0)
-    save_games(tmp_path, 1 + WINDOW, games)
+    assert set(replay.shuffled(20, rng)) == set(range(24))
+    save_games(tmp_path, 1 + WINDOW, [arrays_of(older)])
     assert not games_path(tmp_path, 1).exists()
 
 
-def test_training_moves_the_policy_to_the_visits_and_the_value_to_the_result(tiny_bundle, tmp_path):
-    (game,) = games_of(Counter(), 1, max_plies=1)
-    (example,) = game.examples
-    example.policy[:] = [move.uci() == "h2h3" for move in example.query.moves]
-    save_games(tmp_path, 1, [type(game)([example], white_score=0.0)])
-    network, replay, rng = network_of_bundle(tiny_bundle), Replay(tmp_path, 1), np.random.default_rng(0)
-    stepper = Stepper(network, search_loss, Machine(device=CPU), 0)
-    for _ in range(30):
-        stepper.step(to_device(replay.batch(4, rng), CPU), 0.01)
-    (prediction,) = Frozen(network, CPU)([encode(chess.Board(), STRONGEST)])
-    assert prediction.moves[prediction.probabilities.argmax()].uci() == "h2h3"
-    assert prediction.wdl.argmax() == 2
+@pytest.mark.parametrize("anchored", [True, False])
+def test_the_policy_learns_the_move_of_most_value_and_results_count_only_with_no_anchor(
+    anchored, tiny_bundle, tmp_path
+):
+    query = encode(chess.Board(), STRONGEST)
+    winning = np.array([move.uci() == "h2h3" for move in query.moves])
+    visits, after = np.where(winning, 0.01, 0.99 / 19), np.where(winning, 0.8, -0.4)
+    example = Example(query=query, visits=visits.astype(np.float32), after=after.astype(np.float32), value=0.4)
+    save_games(tmp_path, 1, [arrays_of(Game([example], white_score=0.0))])
+    network, batch = network_of_bundle(tiny_bundle), to_device(Replay(tmp_path, 1).batch(np.zeros(2, int)), CPU.device)
+    first = Frozen(network, CPU)
+    stepper = Stepper(network, partial(search_loss, anchor=first if anchored else None), CPU, 0)
+    for step in range(60):
+        stepper.step(batch, 0.01 * (1 - step / 60))
+    (before,), (learned,) = first([query]), Frozen(network, CPU)([query])
+    assert winning[learned.probabilities.argmax()]
+    assert learned.wdl == pytest.approx(before.wdl if anchored else [0, 0, 1], abs=0.1)
+    assert (learned.chances > 0.2) == anchored
 
 
 def test_a_candidate_needs_over_51_percent():
@@ -95,9 +133,9 @@ def test_a_candidate_needs_over_51_percent():
 
 
 def test_sizes_are_fitted_to_the_time_unless_they_are_given():
-    short, long = (SelfPlayOptions(minutes=minutes).fitted(1000) for minutes in (2, 2000))
-    assert short.games < long.games == 128
-    assert short.nodes < long.nodes == 100
+    short, long, longest = (SelfPlayOptions(start="default", minutes=minutes).fitted(1000) for minutes in (2, 300, 1e4))
+    assert short.games < long.games == longest.games == MAX_GAMES
+    assert 4 == short.nodes < long.nodes < longest.nodes == MAX_NODES
     assert SelfPlayOptions(minutes=2, nodes=400).fitted(1000).nodes == 400
 
 
@@ -114,7 +152,7 @@ def test_a_run_that_is_killed_resumes_to_the_same_end_and_exports(tiny_bundle, t
         raise KeyboardInterrupt
 
     with monkeypatch.context() as patch:
-        patch.setattr(loop, "plot_generations", killed)
+        patch.setattr(loop, "plot_histories", killed)
         assert main(command) == 130
     assert len(load_checkpoint(tmp_path / "runs/selfplay").progress.history) == 1
     assert main(["selfplay", "--resume"]) == 0
