@@ -50,7 +50,7 @@ def _draw_candidates(axes: Axes, history: History, colour: str) -> None:
     generations, elos = ([entry[name] for entry in history] for name in ("generation", "elo"))
     reach = [[abs(entry[end] - entry["elo"]) for entry in history] for end in ("elo_low", "elo_high")]
     axes.errorbar(generations, elos, reach, fmt=f"x{colour}", capsize=3, alpha=0.5)
-    axes.set_ylabel("Over generation 0, summed along the matches")
+    axes.set_ylabel("summed along the matches, from generation 0")
 
 
 def plot_histories(histories: Mapping[str, History], path: Path) -> None:
