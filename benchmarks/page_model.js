@@ -73,8 +73,6 @@ export async function measure({ assets, models: [{ url, manifest }], runtime, ra
   if (manifest.kind !== "board") return figures;
 
   const spaced = (count) => Array.from({ length: count }, (_, i) => turns[Math.floor(((i + 0.5) * plies) / count)]);
-  const searched = [];
-  for (const { moves } of spaced(5)) searched.push((await model.search({ moves }, { timeMs: 2000 })).nodes);
   model.dispose();
 
   const wasm = await bytesOf(runtime.url);
@@ -98,5 +96,5 @@ export async function measure({ assets, models: [{ url, manifest }], runtime, ra
       await new Search(network).run(new History(null, moves), STRONGEST, { nodes: PROFILED_NODES });
   });
   const network_share = passMs.reduce((sum, ms) => sum + ms) / profile.ms;
-  return { ...figures, ...passes, nodes_in_2_s: median(searched), network_share };
+  return { ...figures, ...passes, network_share };
 }

@@ -1,4 +1,4 @@
-"""A bundle's speed in Chromium, on one thread: a whole move, the forward pass beside Maia-1's shape, and the search.
+"""A bundle's speed in Chromium, on one thread: a whole move, and the forward pass beside Maia-1's shape.
 
 python -m benchmarks.page_model [BUNDLE] [--plies 240]
 """
@@ -41,7 +41,6 @@ def main() -> None:
     if "pass_ms" in figures:
         ours, maia = figures["pass_ms"], figures["maia_ms"]
         print(f"The forward pass: {ours:.1f} ms. Maia-1's shape: {maia:.1f} ms. Ratio: {ours / maia:.2f} (medians)")
-        print(f"Search: {figures['nodes_in_2_s']:.0f} nodes in 2 s (median)")
         print(f"The forward passes take {figures['network_share']:.0%} of a search's time")
 
 

@@ -61,6 +61,17 @@ def named_bundle(tmp_path, tiny_bundle):
     return named
 
 
+def assert_a_search_uses_a_second_core_until_unloaded(page, site):
+    with page.expect_worker() as first:
+        page.evaluate(OPEN_MODEL, site.config)
+    first.value.evaluate("() => { Object.defineProperty(navigator, 'hardwareConcurrency', { value: 2 }); }")
+    with page.expect_worker() as second:
+        page.evaluate("() => { model.search({ moves: [] }, {}).catch(() => {}); }")
+    assert second.value.evaluate(NEXT_BATCH) == [2, 64]
+    with second.value.expect_event("close"):
+        page.evaluate("model.dispose()")
+
+
 def test_after_one_visit_it_plays_with_the_server_gone(site, new_page, device):
     page = new_page(device, service_workers="allow")
     with serving(site.folder.parent) as host:
@@ -74,22 +85,8 @@ def test_after_one_visit_it_plays_with_the_server_gone(site, new_page, device):
     assert tab.evaluate(LOAD_PANELS) == ["function", "function"]
     tab.goto(f"{url}licences.html")
     assert tab.get_by_role("heading", level=1).inner_text() == "Licences"
-
-
-def test_offline_a_large_search_uses_a_second_core_until_the_model_is_unloaded(site, new_page):
-    page = new_page(service_workers="allow")
-    with serving(site.folder) as url:
-        wait_for_worker(visit(page, url), "active")
-    page.context.new_cdp_session(page).send("Network.clearBrowserCache")
-    page.goto(f"{url}licences.html")
-    with page.expect_worker() as first:
-        page.evaluate(OPEN_MODEL, site.config)
-    first.value.evaluate("() => { Object.defineProperty(navigator, 'hardwareConcurrency', { value: 2 }); }")
-    with page.expect_worker() as second:
-        page.evaluate("() => { model.search({ moves: [] }, {}).catch(() => {}); }")
-    assert second.value.evaluate(NEXT_BATCH) == [2, 64]
-    with second.value.expect_event("close"):
-        page.evaluate("model.dispose()")
+    if device == "desktop":
+        assert_a_search_uses_a_second_core_until_unloaded(tab, site)
 
 
 def test_a_new_release_is_picked_up_whole_and_the_old_tab_keeps_its_own(tmp_path, named_bundle, new_page):
