@@ -13,16 +13,20 @@ from chess_gpt.network.network import PADDING_LOGIT, Network
 from export.fused.builder import Graph, Shape, Value
 from export.fused.features import Moves, Squares, of_game, of_moves, of_squares
 
+NORM_EPSILON = 1e-5  # torch's
+# The layers that add to a residual stream. A stream is read only through a norm, so their outputs may be centred.
+RESIDUAL = {
+    *("widen", "position", "out", "down"),
+    *("piece_square", "square", "global_to_square", "mix", "to_squares"),
+    *("move", "global_to_move", "pool_to_move"),
+}
 THINK_BINS = len(THINK_EDGES_S) - 1
 
 
 def _norm(x: Value, width: int) -> Value:
-    return x.op("LayerNormalization", np.ones(width))
-
-
-def _norm_rows(x: Value, rows: int) -> Value:  # (?, rows, C)
-    """The same, and in WebAssembly three times as fast."""
-    return x.op("InstanceNormalization", np.ones(rows), np.zeros(rows))
+    """Layer norm of a centred vector. The runtime makes one operator of this, four times as fast as layer norm."""
+    spread = (x.op("Pow", 2.0).op("ReduceMean", [-1]) + NORM_EPSILON).op("Sqrt")
+    return x.op("Div", spread) * np.ones(width)
 
 
 def _by_head(x: Value, heads: int) -> Value:  # (B, T, C) -> (B, H, T, C / H)
@@ -38,11 +42,13 @@ class _Layers:
         self.config, self.graph = network.config, graph
         self.unused = {name: value.numpy() for name, value in network.state_dict().items()}
 
-    def weight(self, name: str) -> Value:
-        return self.graph.constant(self.unused.pop(name))
+    def weight(self, name: str, *, transposed: bool = False) -> Value:
+        values = self.unused.pop(name)
+        weight = self.graph.constant(values.T if transposed else values)
+        return weight - weight.op("ReduceMean", [-1]) if RESIDUAL.intersection(name.split(".")[-2:]) else weight
 
     def matrix(self, layer: str) -> Value:  # (inputs, outputs)
-        return self.graph.constant(self.unused.pop(f"{layer}.weight").T)
+        return self.weight(f"{layer}.weight", transposed=True)
 
     def dense(self, x: Value, layer: str, onto: Value | None = None) -> Value:  # (B, ?)
         """One Gemm, which adds either the layer's bias or `onto`."""
@@ -57,12 +63,12 @@ class _Layers:
 
     def gpt_block(self, x: Value, block: str) -> Value:  # (B, T, C)
         heads, width = self.config.gpt_heads, self.config.gpt_width
-        h = _norm_rows(x, TOKEN_WINDOW)
+        h = _norm(x, width)
         key, value = _by_head(h @ self.matrix(f"{block}.key_value"), 2 * heads).split(1, heads, heads)
         scores = _by_head(h @ self.matrix(f"{block}.query"), heads) @ key.permute(0, 1, 3, 2) * (width / heads) ** -0.5
         weights = (scores + np.triu(np.full((TOKEN_WINDOW, TOKEN_WINDOW), -np.inf), 1)).op("Softmax")
         x = x + _join_heads(weights @ value) @ self.matrix(f"{block}.out")
-        return x + self.mlp(_norm_rows(x, TOKEN_WINDOW), f"{block}.mlp")
+        return x + self.mlp(_norm(x, width), f"{block}.mlp")
 
     def gpt(self, tokens: Value) -> tuple[Value, Value]:  # (B, T) -> (B, C), attention (B, T)
         heads, width = self.config.gpt_heads, self.config.gpt_width
@@ -70,7 +76,7 @@ class _Layers:
         *lower, top = (f"gpt.blocks.{layer}" for layer in range(self.config.gpt_depth))
         for block in lower:
             x = self.gpt_block(x, block)
-        h, in_head = _norm_rows(x, TOKEN_WINDOW), np.eye(heads).repeat(width // heads, 1)  # (H, C)
+        h, in_head = _norm(x, width), np.eye(heads).repeat(width // heads, 1)  # (H, C)
         key, value = (h @ half for half in self.matrix(f"{top}.key_value").split(1, width, width))
         query = h.take([-1], 1) @ self.matrix(f"{top}.query")
         attention = (query * key @ (in_head.T * (width / heads) ** -0.5)).op("Softmax", axis=1)  # (B, T, H)
@@ -80,11 +86,12 @@ class _Layers:
         return _norm(last, width), attention.op("ReduceMean", [2], keepdims=0)
 
     def summarise(self, pooled: Value, global_token: Value, layer: str) -> Value:
-        return self.dense(pooled.view(0, -1).join(_norm(global_token, self.config.global_width)), layer).op("Relu")
+        normed = global_token.op("LayerNormalization", np.ones(self.config.global_width))
+        return self.dense(pooled.view(0, -1).join(normed), layer).op("Relu")
 
     def block(self, layer: int, x: Value, global_token: Value, squares: Squares) -> tuple[Value, Value, Value]:
         block, heads, width = f"blocks.{layer}", self.config.heads, self.config.width
-        h, weights = _norm_rows(x, 64), self.weight(f"{block}.spatial_map").view(1, heads, 64, 64)
+        h, weights = _norm(x, width), self.weight(f"{block}.spatial_map").view(1, heads, 64, 64)
         # With a plane for each channel, heads and halves are cut and joined without copying row by row.
         planes = h.permute(0, 2, 1)
         if self.config.attends(layer):
@@ -97,7 +104,7 @@ class _Layers:
         mix = self.matrix(f"{block}.mix") * np.repeat([[1 / 4], [1.0]], width, 0)
         summary = self.summarise(squares.sides @ h, global_token, f"{block}.global_in")
         x = x + messages @ mix + self.dense(summary, f"{block}.to_squares").view(0, 1, -1)
-        x = x + self.mlp(_norm_rows(x, 64), f"{block}.mlp")
+        x = x + self.mlp(_norm(x, width), f"{block}.mlp")
         return x, self.dense(summary, f"{block}.global_out", onto=global_token), weights
 
     def trunk(self, squares: Squares, game: Value, history: Value) -> tuple[Value, Value, Value]:
@@ -108,32 +115,28 @@ class _Layers:
         x = x + self.dense(global_token, "global_to_square").view(0, 1, -1)
         for layer in range(self.config.depth):
             x, global_token, attention = self.block(layer, x, global_token, squares)
-        x, heads = _norm_rows(x, 64), self.config.heads
+        x, heads = _norm(x, self.config.width), self.config.heads
         global_token = self.summarise(squares.sides.join(squares.kings, axis=1) @ x, global_token, "summary")
         return x, global_token, (np.full((1, heads), 1 / heads) @ attention.view(0, heads, -1)).view(0, 64, 64)
 
     def heads(self, x: Value, global_token: Value, moves: Moves) -> dict[str, tuple[Value, Shape]]:
         width, move_width = self.config.width, self.config.move_width
         by_move = moves.step.op("Shape").join([-1])
-
-        def norm(h: Value) -> Value:  # (B, M, C)
-            return _norm_rows(h.view(-1, 1, move_width), 1).op("Reshape", by_move)
-
         start, end, features = x.rows(moves.source), x.rows(moves.target), moves.features.op("Reshape", by_move)
         move = self.matrix("move") * np.repeat([[1.0], [1 / 4], [1.0]], [3 * width, width, MOVE_FEATURES], 0)
         h = start.join(end, start * end, moves.seen @ x, features) @ move
         h = h + self.dense(global_token, "global_to_move").view(0, 1, -1)
-        h = h + self.mlp(norm(h), "move_mlp")
-        normed, padding = norm(h), np.eye(127, 1) * PADDING_LOGIT  # by step
+        h = h + self.mlp(_norm(h, move_width), "move_mlp")
+        normed, padding = _norm(h, move_width), np.eye(127, 1) * PADDING_LOGIT  # by step
         scores = normed @ self.matrix("pool_score") + moves.step.look_up(self.weight("pool_score.bias") + padding)
         move_pool = (scores.op("Softmax", axis=1).permute(0, 2, 1) @ normed).view(0, -1)
         h = h + self.dense(move_pool, "pool_to_move").view(0, 1, -1)
-        h = h + self.mlp(norm(h), "pooled_mlp")
+        h = h + self.mlp(_norm(h, move_width), "pooled_mlp")
         global_token = self.dense(global_token.join(move_pool), "head_input").op("Relu")
 
         scales = [1.0, 1 / 2] + [1.0] * len(QUALITIES)
         bias = moves.step.look_up(self.weight("move_head.bias") * scales + padding * np.eye(1, len(scales)))
-        move_scores = norm(h) @ (self.matrix("move_head") * 2.0 * scales) + bias
+        move_scores = _norm(h, move_width) @ (self.matrix("move_head") * 2.0 * scales) + bias
         logits, after, quality = move_scores.split(2, 1, 1, len(QUALITIES))
         wdl, chances, think = self.dense(global_token, "global_head").split(1, 3, 1, THINK_BINS)
         policy = logits.op("LogSoftmax", axis=1) + quality.op("LogSoftmax")
@@ -152,6 +155,7 @@ class _Layers:
 def fused_graph(network: Network, output_names: list[str]) -> onnx.GraphProto:
     """`Network.unstyled`, giving those of its outputs and of `Hidden` that are named.
 
+    `move_states` come less their mean, which the style layers take off anyway.
     Raises KeyError if the network lacks a weight of the standard one, or has any other.
     """
     graph, config = Graph(), network.config

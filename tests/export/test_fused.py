@@ -68,6 +68,7 @@ def test_the_fused_graph_computes_what_torch_does(config, inputs):
     onnx.checker.check_model(model, full_check=True)
     found = onnxruntime.InferenceSession(model.SerializeToString()).run(names, inputs)
     outputs, hidden = network.unstyled(*map(torch.from_numpy, inputs.values()))
+    hidden = hidden._replace(move_states=hidden.move_states - hidden.move_states.mean(-1, keepdim=True))
     for name, values in zip(names, found, strict=True):
         expected = getattr(outputs if name in OUTPUT_NAMES else hidden, name).numpy()
         np.testing.assert_allclose(values, expected, atol=2e-5 if "features" in name else 3e-4, rtol=1e-5, err_msg=name)
