@@ -2,11 +2,9 @@
 
 import dataclasses
 import json
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-import safetensors
 import safetensors.torch
 from torch import Tensor, nn
 
@@ -16,16 +14,8 @@ from chess_gpt.network.config import NetworkConfig
 from chess_gpt.network.loading import network_of
 from chess_gpt.network.migration import current_weights
 from chess_gpt.network.network import AnyNetwork
+from train.progress import Progress, open_checkpoint
 from train.runs import CHECKPOINT, read_run
-
-
-@dataclass(kw_only=True)
-class Progress:
-    step: int = 0
-    positions: int = 0
-    seconds: float = 0.0  # of training, over all the times that it was resumed
-    done: float = 0.0  # the share of the schedule
-    history: list[dict[str, float]] = field(default_factory=list)  # one entry for each validation
 
 
 class Checkpoint(NamedTuple):
@@ -49,18 +39,13 @@ def save_checkpoint(folder: Path, network: nn.Module, optimiser_state: dict[str,
 
 
 def load_checkpoint(folder: Path) -> Checkpoint:
-    path = folder / CHECKPOINT
-    if not path.is_file():
+    if not (folder / CHECKPOINT).is_file():
         raise UserError(f"The run {folder} has no checkpoint yet. Train it further with `chess-gpt train --resume`.")
     parts: dict[str, dict[str, Tensor]] = {"weights": {}, "optimiser": {}}
-    try:
-        with safetensors.safe_open(path, "pt") as file:
-            progress = Progress(**json.loads(file.metadata()["progress"]))
-            for key in file.keys():  # noqa: SIM118 (it is not a dict)
-                part, _, name = key.partition("/")
-                parts[part][name] = file.get_tensor(key).clone()  # a copy frees the file, to be replaced
-    except (safetensors.SafetensorError, ValueError, KeyError, TypeError) as error:
-        raise UserError(f"{path} is damaged ({error}). Restore it, or train again.") from error
+    with open_checkpoint(folder, "pt") as (progress, file):
+        for key in file.keys():  # noqa: SIM118 (it is not a dict)
+            part, _, name = key.partition("/")
+            parts[part][name] = file.get_tensor(key).clone()  # a copy frees the file, to be replaced
     return Checkpoint(current_weights(parts["weights"]), parts["optimiser"], progress)
 
 

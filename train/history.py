@@ -1,21 +1,17 @@
 """A run's history, one entry for each validation or generation: as a table, and as a plot of one run or several."""
 
 import csv
-import json
 from collections.abc import Mapping
 from pathlib import Path
 
-import safetensors
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter, MaxNLocator, PercentFormatter
 
-from chess_gpt.core.errors import UserError
 from chess_gpt.core.files import atomic_file
 from chess_gpt.core.plots import save_figure
-from train.runs import CHECKPOINT, LOG
-
-History = list[dict[str, float]]
+from train.progress import History
+from train.runs import LOG
 
 # Each has a title, and the figures on its two axes. It is drawn if any run has both.
 PANELS = (
@@ -25,17 +21,6 @@ PANELS = (
     ("Self-play loss", "generation", "loss"),
     ("Elo of the best, and of each candidate", "generation", "best_elo"),
 )
-
-
-def read_history(folder: Path) -> History:
-    """From the checkpoint, with no need of torch. Empty if there is none yet."""
-    if not (folder / CHECKPOINT).is_file():
-        return []
-    try:
-        with safetensors.safe_open(folder / CHECKPOINT, "numpy") as file:
-            return list(json.loads(file.metadata()["progress"])["history"])
-    except (safetensors.SafetensorError, ValueError, KeyError, TypeError) as error:
-        raise UserError(f"{folder / CHECKPOINT} is damaged ({error}). Restore it, or train again.") from error
 
 
 def write_log(folder: Path, history: History) -> None:

@@ -17,9 +17,10 @@ from torch import Tensor, nn
 from tqdm import tqdm
 
 from chess_gpt.core.errors import UserError
-from train.checkpoints import Progress, load_checkpoint, misfit, save_checkpoint
+from train.checkpoints import load_checkpoint, misfit, save_checkpoint
 from train.history import plot_histories, write_log
 from train.machine import Machine
+from train.progress import Progress
 from train.runs import CHECKPOINT, LOSS_PLOT
 from train.step import BatchSource, Loss, Stepper, batches_from
 

@@ -17,7 +17,7 @@ from typing import NamedTuple
 from chess_gpt.bundle import read_manifest
 from chess_gpt.core.errors import UserError
 from chess_gpt.core.files import write_atomically, write_json
-from train.history import read_history
+from train.progress import read_progress
 from train.runs import CHECKPOINT, RUN_FILE
 
 FORMAT, RECORD = 1, "recipe.json"
@@ -200,7 +200,7 @@ class Recipe:
     def _stretches(self) -> Iterator[Step]:
         run, bundle = self.folder / "level", self.folder / "stretch"
         last = round(self.size.positions * (1 - self.size.cooldown))
-        reached = max((int(entry["positions"]) for entry in read_history(run)), default=0)
+        reached = read_progress(run).positions
         if reached >= last + self.size.batch:
             raise UserError(
                 f"{run} is at {reached:,} positions, past where a budget of {self.size.positions:,} would cool down. "

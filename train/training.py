@@ -15,7 +15,7 @@ from chess_gpt.games.pgn import input_files
 from chess_gpt.network.config import NetworkConfig
 from chess_gpt.network.loading import network_of_bundle
 from chess_gpt.network.network import AnyNetwork, build_network
-from train.checkpoints import Progress, network_of_run
+from train.checkpoints import network_of_run
 from train.dataset.batches import Batch, Batches, measured_rows, measuring_batches
 from train.dataset.filters import Filters
 from train.dataset.mixture import Mixture
@@ -29,6 +29,7 @@ from train.losses import loss_of, validate
 from train.machine import Machine, choose_machine, process_group
 from train.options import Options
 from train.presets import PRESETS
+from train.progress import Progress
 from train.runs import CHECKPOINT, Run, write_run
 from train.step import BatchSource
 

@@ -5,7 +5,8 @@ from pathlib import Path
 
 from chess_gpt.core.errors import UserError
 from chess_gpt.core.plots import plot_path
-from train.history import plot_histories, read_history
+from train.history import plot_histories
+from train.progress import read_progress
 from train.runs import read_run
 
 
@@ -18,7 +19,7 @@ def run(args: argparse.Namespace) -> None:
     out, histories = plot_path(args.out, "runs", "--out"), {}
     for folder in args.runs:
         read_run(folder)
-        histories[str(folder)] = read_history(folder)
+        histories[str(folder)] = read_progress(folder).history
         if not histories[str(folder)]:
             raise UserError(f"The run {folder} has no figures yet. Train it further.")
     plot_histories(histories, out)

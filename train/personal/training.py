@@ -13,7 +13,7 @@ from chess_gpt.core.errors import UserError
 from chess_gpt.network.loading import network_of_bundle
 from chess_gpt.network.network import Network
 from chess_gpt.play.imitation import make_book, persona_of
-from train.checkpoints import Progress, check_resumable, load_checkpoint
+from train.checkpoints import check_resumable, load_checkpoint
 from train.dataset.batches import Batch, Batches, measuring_batches
 from train.loop import Schedule, fit
 from train.losses import validate
@@ -23,6 +23,7 @@ from train.personal.extras import write_extras
 from train.personal.figures import BATCH, Gain, describe_gains, gains
 from train.personal.loss import AnchoredLoss
 from train.personal.players import count_names, find_names, player_games, split_games
+from train.progress import Progress
 from train.runs import CHECKPOINT, Run, write_run
 from train.training import machine_for, read_sources, say, starting_network
 

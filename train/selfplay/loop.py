@@ -26,11 +26,12 @@ from chess_gpt.network.config import NetworkConfig
 from chess_gpt.network.loading import network_of_bundle
 from chess_gpt.network.migration import current_weights
 from chess_gpt.network.network import Network, build_network
-from train.checkpoints import Progress, load_checkpoint, network_of_run, save_checkpoint
+from train.checkpoints import load_checkpoint, network_of_run, save_checkpoint
 from train.history import plot_histories, write_log
 from train.losses import to_device
 from train.machine import choose_machine
 from train.presets import PRESETS
+from train.progress import Progress
 from train.runs import CHECKPOINT, STRENGTH_PLOT, Run, write_run
 from train.selfplay.games import Pausing, Result, match_game, play_together, self_play_game
 from train.selfplay.network import Frozen, search_loss

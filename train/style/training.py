@@ -17,13 +17,14 @@ from chess_gpt.network.loading import network_of_bundle
 from chess_gpt.network.network import Network
 from chess_gpt.style.phrases import training_phrases
 from chess_gpt.style.table import STYLE_FILE, StyleTable
-from train.checkpoints import Progress, check_resumable
+from train.checkpoints import check_resumable
 from train.dataset.rows import Array
 from train.dataset.selection import HELD_OUT_GAMES, HELD_OUT_SHARE
 from train.loop import fit
 from train.losses import Tensors, board_inputs, to_device
 from train.machine import Machine
 from train.options import Options
+from train.progress import Progress
 from train.runs import Run, write_run
 from train.style.attributes import FIRST_PLAYER, make_table
 from train.style.batches import StyleBatches

@@ -17,7 +17,7 @@ from chess_gpt.evaluate.intervals import Estimate
 from chess_gpt.network.loading import network_of_bundle
 from chess_gpt.style.parsing import NO_STYLE
 from export.imitating import imitate
-from train.checkpoints import Progress, network_of_run
+from train.checkpoints import network_of_run
 from train.dataset.batches import measuring_batches
 from train.dataset.filters import Filters
 from train.dataset.shards import load_shards
@@ -27,6 +27,7 @@ from train.personal.extras import with_style_layers
 from train.personal.figures import Gain
 from train.personal.players import player_games, split_games
 from train.personal.training import Tuned, fine_tune
+from train.progress import Progress
 from train.runs import Run, read_run
 
 PLAYER = "</script><b>"
