@@ -14,7 +14,7 @@ from train.losses import LOG_SUM_WEIGHT, Tensors, board_inputs, pick, to_device
 from train.machine import Machine
 
 # The policy's logits learn ANCHOR_SHARE of the anchor's, plus AFTER_GAIN times `after`: about as sharp as before.
-ANCHOR_SHARE, AFTER_GAIN = 0.7, 8
+ANCHOR_SHARE, AFTER_GAIN = 0.6, 9
 # Of squared errors: in a position's value, in each tried move's, and in the gaps between those, which choose the move.
 VALUE_WEIGHT, AFTER_WEIGHT, GAP_WEIGHT = 8, 1.3, 7
 UNTRIED_WEIGHT = 0.08  # holds `after` to the anchor's for the other moves
