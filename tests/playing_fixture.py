@@ -76,7 +76,10 @@ def _level_cases():
 def _search_of(moves, rng):
     """A report whose first move is not the most visited, and whose last is proved to lose."""
     order = rng.sample(moves, len(moves))
-    searched = [SearchedMove(move, 0, rng.randrange(9), 0, -2 if move == order[-1] else None) for move in order]
+    searched = [
+        SearchedMove(move, 0, rng.randrange(9), move.to_square % 4 / 20, -2 if move == order[-1] else None)
+        for move in order
+    ]
     return SearchReport(searched, order[:1], 0, None, 50)
 
 
@@ -98,7 +101,8 @@ def _move_cases():
                     "level": dataclasses.asdict(level),
                     "manners": manners,
                     "chances": chances,
-                    "search": search and [[found.move.uci(), found.visits, found.mate] for found in search.moves],
+                    "search": search
+                    and [[found.move.uci(), found.visits, found.value, found.mate] for found in search.moves],
                     "probabilities": np.round(policy.sum(axis=1), 6).tolist(),
                     "randoms": randoms,
                     "drawn": [" ".join(decode_move(board, moves, policy, stream).tokens) for _ in range(4)],

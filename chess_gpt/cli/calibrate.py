@@ -14,7 +14,13 @@ from chess_gpt.cli.measuring import add_work, games_in, measured_bundle
 from chess_gpt.core.conditions import SITES, TimeControl
 from chess_gpt.core.errors import UserError
 from chess_gpt.core.programs import find_stockfish
-from chess_gpt.evaluate.calibration import MAX_STRENGTH, MAX_STRENGTH_WITHOUT_SEARCH, Calibration, top_ratings
+from chess_gpt.evaluate.calibration import (
+    MAX_STRENGTH,
+    MAX_STRENGTH_WITHOUT_SEARCH,
+    TOP_NODES,
+    Calibration,
+    top_ratings,
+)
 from chess_gpt.evaluate.faults import people_figures
 from chess_gpt.evaluate.rating import Budget
 from chess_gpt.evaluate.report import table
@@ -33,6 +39,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="ratings (default: 800 and up, or a personal bot's own)",
     )
     parser.add_argument("--games", type=positive_int, default=60, metavar="N", help="for each trial (default: 60)")
+    parser.add_argument("--nodes", type=positive_int, default=TOP_NODES, help="of the top level (default: %(default)s)")
     parser.add_argument("--no-search", action="store_true", help="offer only the levels that need none")
     parser.add_argument(
         "--people", nargs="+", type=Path, metavar="FILE", help="games to match (default: recorded Lichess figures)"
@@ -78,7 +85,7 @@ def run(args: argparse.Namespace) -> None:
     if not levels:
         raise UserError(f"{bundle.folder} cannot play like people of these ratings, and is unchanged. Train it longer.")
     if not args.level and persona is None and calibration.max_strength == MAX_STRENGTH:
-        top = calibration.top_level(people_at(top_ratings(levels[-1])))
+        top = calibration.top_level(people_at(top_ratings(levels[-1], args.nodes)), args.nodes)
         levels += [top] if top else []
     # A personal bot goes on offering its other levels.
     earlier = () if persona is None else read_levels(manifest.levels)

@@ -18,9 +18,9 @@ from chess_gpt.evaluate.workers import Model
 from chess_gpt.play.levels import Level, on_ladder
 from chess_gpt.search.mcts import STRONGEST
 
-# Calibration searches one number, the strength: a place among these settings, from the weakest to the strongest that
-# the page can search in 2 s. Sampling is tightened first, then nerfs are thinned, and search comes last. Each step
-# takes about a quarter off the blunder rate.
+# Calibration searches one number, the strength: a place among these settings, from the weakest to the strongest.
+# Sampling is tightened first, then nerfs are thinned, and search comes last.
+# Each step takes about a quarter off the blunder rate.
 STRENGTH_STEPS = tuple(
     Level(
         rating=100 * strength,
@@ -52,6 +52,7 @@ TOLERANCE = 1 / 3  # how far a level's blunder rate may be from people's
 MAX_RAISE = -math.log(1 - TOLERANCE) / LOG_RATE_PER_STEP  # in strength, for the ladder's sake
 STEP_SCORE = 0.75  # what a level must score against one 400 points below
 TOP_STEPS = (200, 100)  # from the last level to the labels that full strength may earn, the higher first
+TOP_NODES = 800  # full strength; the page searches these in under 2 s on two cores
 CHEAP_NODES = 12  # a trial that searches more has fewer games
 
 
@@ -63,9 +64,9 @@ def level_at_strength(rating: int, strength: float, site: Site | None = None, ti
     )
 
 
-def top_ratings(last: Level) -> list[int]:
-    """The labels open to full strength above a ladder's last level; none if that is within a step of it already."""
-    return [(last.rating or 0) + step for step in TOP_STEPS] if last.nodes <= STRENGTH_STEPS[-2].nodes else []
+def top_ratings(last: Level, nodes: int = TOP_NODES) -> list[int]:
+    """The labels open to full strength above a ladder's last level; none if that searches nearly as much already."""
+    return [(last.rating or 0) + step for step in TOP_STEPS] if 3 * last.nodes <= nodes else []
 
 
 def find_strength(
@@ -115,12 +116,12 @@ class Calibration:
             levels.append(self._bot(rating, strength).settings)
         return levels
 
-    def top_level(self, people: Mapping[int, Mapping[str, Any]]) -> Level | None:
+    def top_level(self, people: Mapping[int, Mapping[str, Any]], nodes: int = TOP_NODES) -> Level | None:
         """Full strength, under the highest rating whose people it keeps up with in blunders and mean loss."""
         if not people:
             return None
         strongest = dataclasses.replace(
-            level_at_strength(0, MAX_STRENGTH), condition_elo=STRONGEST.mover_elo, site=STRONGEST.site
+            level_at_strength(0, MAX_STRENGTH), condition_elo=STRONGEST.mover_elo, site=STRONGEST.site, nodes=nodes
         )
         figures = self._faults(Bot(self.model, strongest), self.budget.seed)
         self.say(

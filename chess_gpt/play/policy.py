@@ -8,6 +8,7 @@ from chess_gpt.core.prediction import Prediction
 from chess_gpt.play.levels import Level
 from chess_gpt.play.manners import manner_factors
 from chess_gpt.search.mcts import SearchReport
+from chess_gpt.search.tree import SEARCH_CONFIG
 
 OPENING_MOVES = 4
 OPENING_PIECES = 28  # a pasted FEN often says move 1, whatever is on the board
@@ -35,13 +36,15 @@ def temperature_in(board: chess.Board, level: Level) -> float:
 def _searched(
     moves: list[chess.Move], prior: NDArray[np.float64], search: SearchReport, varied: bool
 ) -> NDArray[np.float64]:
-    """Visits, with the prior to order the unvisited moves, or to keep an opening varied.
+    """Visits, weighted by value as the search ranks them, with the prior to order the unvisited moves.
 
-    Moves proved to lose keep next to nothing.
+    The prior also keeps an opening varied. Moves proved to lose keep next to nothing.
     """
     found = {searched.move: searched for searched in search.moves}
     lost = np.array([(found[move].mate or 0) < 0 for move in moves])
-    weights = np.where(lost, FLOOR, prior * (OPENING_PRIOR if varied else 1) + [found[move].visits for move in moves])
+    gaps = np.array([found[move].value for move in moves]) - search.moves[0].value
+    visits = [found[move].visits for move in moves] * np.exp(SEARCH_CONFIG.value_weight * gaps)
+    weights = np.where(lost, FLOOR, prior * (OPENING_PRIOR if varied else 1) + visits)
     best = moves.index(search.moves[0].move)
     if not varied and weights.argmax() != best:
         weights[best] = weights.max() + 1

@@ -9,7 +9,7 @@ import chess
 
 from chess_gpt.core.conditions import Conditions
 from chess_gpt.core.prediction import Predict
-from chess_gpt.search.tree import SEARCH_CONFIG, Node, SearchConfig, Tree
+from chess_gpt.search.tree import Node, Tree
 
 STRONGEST = Conditions(mover_elo=2600, opponent_elo=2600)  # under which the search plays best
 MAX_NODES = 50_000  # a node takes about 10 kB
@@ -58,16 +58,18 @@ def report_of(root: Node) -> SearchReport:
 
 
 def _is_decided(root: Node, playouts_left: float) -> bool:
-    """Whether the best move would stay best if its rival got every playout that is left."""
+    """Whether the best move is also the most visited, and would stay so if its rival got every playout that is left."""
     visits = sorted(count for index, count in enumerate(root.visits) if root.proofs.get(index, 0) >= 0)
-    return root.count > 1 and (len(visits) < 2 or visits[-1] - visits[-2] > playouts_left)
+    if root.count == 1 or len(visits) < 2:
+        return root.count > 1
+    return visits[-1] - visits[-2] > playouts_left and root.visits[root.ranking()[0]] == visits[-1]
 
 
 class Search:
     """Keep one for a whole game: each run goes on from the part of the last tree that is still in play."""
 
-    def __init__(self, predict: Predict, config: SearchConfig = SEARCH_CONFIG, max_batch: int = MAX_BATCH) -> None:
-        self._predict, self._tree, self._max_batch = predict, Tree(config), max_batch
+    def __init__(self, predict: Predict, tree: Tree | None = None, max_batch: int = MAX_BATCH) -> None:
+        self._predict, self._tree, self._max_batch = predict, tree or Tree(), max_batch
 
     def run(
         self,
@@ -81,7 +83,7 @@ class Search:
     ) -> SearchReport:
         """Search until the tree has `nodes` playouts, `seconds` have passed, `stop()` is true or the result is proven.
 
-        With `smart_stop`, also once the best move cannot be overtaken. If `among` names any moves, the search
+        With `smart_stop`, also once the best move's visits cannot be overtaken. If `among` names any moves, the search
         starts with no other. Raises ValueError if there is no legal move.
         """
         start, tree = time.monotonic(), self._tree

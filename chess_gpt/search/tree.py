@@ -26,13 +26,14 @@ _EVERY_QUALITY = np.ones(len(QUALITIES))
 
 @dataclass(frozen=True, kw_only=True)
 class SearchConfig:
-    """Set by hand; docs/search.md explains each."""
+    """Tuned with benchmarks/tune_search.py; docs/search.md explains each."""
 
-    c_puct: float = 1.5  # the exploration constant
-    prior_temperature: float = 1.0
-    chances_share: float = 0.7  # of a position's value; win less loss makes up the rest
-    after_share: float = 0.5  # how far the network's guess at each move's outcome is trusted before the move is tried
-    fpu_reduction: float = 0.1  # first-play urgency: an untried move starts this far below its parent's value
+    c_puct: float = 1.3  # the exploration constant
+    prior_temperature: float = 1.6
+    chances_share: float = 0.85  # of a position's value; win less loss makes up the rest
+    after_share: float = 0.6  # how far the network's guess at each move's outcome is trusted before the move is tried
+    fpu_reduction: float = 0.05  # first-play urgency: an untried move starts this far below its parent's value
+    value_weight: float = 12.0  # in the final choice, a move's visits count exp(value_weight * its value) times
 
 
 SEARCH_CONFIG = SearchConfig()
@@ -49,8 +50,9 @@ class Node:
         prior: NDArray[np.float64],  # (M,)
         offsets: NDArray[np.float64],  # (M,): each untried move's value, less the node's
         value: float,
+        config: SearchConfig,
     ) -> None:
-        self.board, self.history, self.moves, self.prior = board, history, moves, prior
+        self.board, self.history, self.moves, self.prior, self._config = board, history, moves, prior, config
         self.visits, self.totals = [0] * len(moves), [0.0] * len(moves)
         self.count, self.total = 1, value
         self.children: dict[int, Node] = {}
@@ -60,8 +62,8 @@ class Node:
         # The terms of each move's PUCT score are kept up to date, so that choosing one takes few array operations.
         self._values, self._untried, self._exploration_terms = offsets, np.ones(len(moves)), prior.copy()
 
-    def select(self, c_puct: float) -> int:
-        scores = self._exploration_terms * (c_puct * math.sqrt(self.count))
+    def select(self) -> int:
+        scores = self._exploration_terms * (self._config.c_puct * math.sqrt(self.count))
         for index in self.pending:
             scores[index] /= 2
         scores += self._values
@@ -89,14 +91,11 @@ class Node:
             self.proof = max(self.proofs.values(), key=_worth)
 
     def ranking(self) -> list[int]:
-        """The moves' indices, best first: quick wins, then by visits and value or prior, then slow losses."""
+        """The moves' indices, best first: quick wins, then by visits and value or else by prior, then slow losses."""
 
-        def merit(i: int) -> tuple[float, int, float]:
-            return (
-                _worth(self.proofs.get(i, DRAW)),
-                self.visits[i],
-                self.value_of(i) if self.visits[i] else self.prior[i],
-            )
+        def merit(i: int) -> tuple[float, float, float]:
+            weight = self.visits[i] * math.exp(self._config.value_weight * self.value_of(i))
+            return _worth(self.proofs.get(i, DRAW)), weight, self.prior[i]
 
         return sorted(range(len(self.moves)), key=merit, reverse=True)
 
@@ -166,7 +165,7 @@ class Tree:
         assert node and node.proof is None
         path = []
         while True:
-            index = node.select(self.config.c_puct)
+            index = node.select()
             path.append((node, index))
             if index in node.proofs:
                 self._back_up(path, proof=node.proofs[index])
@@ -192,25 +191,32 @@ class Tree:
 
     def _open(self, path: list[tuple[Node, int]]) -> Leaf | None:
         parent, index = path[-1]
-        board, move = parent.board.copy(stack=False), parent.moves[index]
-        history = parent.history.after(board, move)
-        board.push(move)
-        try:
-            query = encode(board, self._conditions[len(path) % 2], history)
-        except ValueError:  # no legal move
-            self._back_up(path, proof=1 if board.is_check() else DRAW)
+        found = self._look(parent, parent.moves[index], len(path))
+        if isinstance(found, int):
+            self._back_up(path, proof=found)
             return None
-        if is_drawn(board, query, len(path)):
-            self._back_up(path, proof=DRAW)
-            return None
-        if mates := mates_in_one(board, query.moves):
-            child = parent.children[index] = Node(board, history, [mates[0]], np.ones(1), np.zeros(1), 1)
+        board, query, mates = found
+        if mates:
+            child = parent.children[index] = Node(
+                board, query.history, [mates[0]], np.ones(1), np.zeros(1), 1, self.config
+            )
             child.prove(0, 1)
             self._back_up(path, proof=_proof_above(1))
             return None
         for node, index in path:
             node.pending.append(index)
         return Leaf(path, board, query)
+
+    def _look(self, parent: Node, move: chess.Move, depth: int) -> int | tuple[chess.Board, Query, list[chess.Move]]:
+        """The move's proof if it ends the game, or else the position after it, and any mates in one there."""
+        board = parent.board.copy(stack=False)
+        history = parent.history.after(board, move)
+        board.push(move)
+        try:
+            query = encode(board, self._conditions[depth % 2], history)
+        except ValueError:  # no legal move
+            return 1 if board.is_check() else DRAW
+        return DRAW if is_drawn(board, query, depth) else (board, query, mates_in_one(board, query.moves))
 
     def _evaluated(self, leaf: Leaf, prediction: Prediction) -> Node:
         if prediction.wdl is None or prediction.chances is None or prediction.after is None:
@@ -221,7 +227,7 @@ class Tree:
         prior /= sum(prior.tolist())
         offsets = prediction.after.astype(np.float64) * config.after_share
         offsets -= offsets.dot(prior) + config.fpu_reduction
-        return Node(leaf.board, leaf.query.history, prediction.moves, prior, offsets, value)
+        return Node(leaf.board, leaf.query.history, prediction.moves, prior, offsets, value, config)
 
     @staticmethod
     def _back_up(path: list[tuple[Node, int]], value: float = 0, proof: int | None = None) -> None:

@@ -1,13 +1,14 @@
 /** From what the network predicts to what the bot plays from. The twin of chess_gpt/play/policy.py. */
 
 import { makeUci } from "../rules/moves.js";
+import { SEARCH_CONFIG } from "../search/tree.js";
 import { levelFor } from "./levels.js";
 import { mannerFactors } from "./manners.js";
 
 /** @typedef {import("../rules/position.js").Position} Position */
 /** @typedef {import("./levels.js").Level} Level */
 /** @typedef {import("./types.js").MoveProbability} MoveProbability */
-/** @typedef {{ moves: readonly { uci: string, visits: number, mate: number | null }[], mate: number | null }} Searched */
+/** @typedef {{ moves: readonly { uci: string, visits: number, value: number, mate: number | null }[], mate: number | null }} Searched */
 
 const OPENING_MOVES = 4;
 const OPENING_PIECES = 28; // a pasted FEN often says move 1, whatever is on the board
@@ -76,8 +77,8 @@ function isOpening(position) {
 }
 
 /**
- * Visits, with the prior to order the unvisited moves, or to keep an opening varied.
- * Moves proved to lose keep next to nothing.
+ * Visits, weighted by value as the search ranks them, with the prior to order the unvisited moves.
+ * The prior also keeps an opening varied. Moves proved to lose keep next to nothing.
  * @param {readonly MoveProbability[]} moves
  * @param {readonly number[]} priors
  * @param {Searched} search
@@ -86,9 +87,11 @@ function isOpening(position) {
 function searched(moves, priors, search, varied) {
   const found = new Map(search.moves.map((move) => [move.uci, move]));
   const scale = (varied ? OPENING_PRIOR : 1) / sum(priors);
-  const weights = moves.map(({ uci }, i) =>
-    (found.get(uci)?.mate ?? 0) < 0 ? FLOOR : priors[i] * scale + (found.get(uci)?.visits ?? 0),
-  );
+  const weights = moves.map(({ uci }, i) => {
+    const { visits = 0, value = 0, mate = null } = found.get(uci) ?? {};
+    const gap = value - search.moves[0].value;
+    return (mate ?? 0) < 0 ? FLOOR : priors[i] * scale + visits * Math.exp(SEARCH_CONFIG.valueWeight * gap);
+  });
   const best = moves.findIndex(({ uci }) => uci === search.moves[0].uci);
   if (!varied && argmax(weights) !== best) weights[best] = Math.max(...weights) + 1;
   return weights;

@@ -17,7 +17,7 @@ import { makeRoot } from "./tree.js";
  * @typedef {object} Budget
  * @property {number} [nodes]
  * @property {number} [timeMs]
- * @property {boolean} [smartStop] Also once the nodes that are left could not change the best move.
+ * @property {boolean} [smartStop] Also once the nodes that are left could not overtake the best move's visits.
  */
 
 /**
@@ -83,16 +83,17 @@ function reportOf(root, position) {
 }
 
 /**
- * Whether the best move would stay best if its rival got every playout that is left.
+ * Whether the best move is also the most visited, and would stay so if its rival got every playout that is left.
  * @param {Node} root
  * @param {number} playoutsLeft
  */
-function isDecided({ edges, count }, playoutsLeft) {
+function isDecided(root, playoutsLeft) {
   let [most, second] = [-Infinity, -Infinity];
-  for (const { visits, proof } of edges) {
+  for (const { visits, proof } of root.edges) {
     if ((proof ?? 0) >= 0) [most, second] = [Math.max(most, visits), Math.max(second, Math.min(most, visits))];
   }
-  return count > 1 && most - second > playoutsLeft;
+  if (root.count === 1 || second === -Infinity) return root.count > 1;
+  return most - second > playoutsLeft && root.ranking()[0].visits === most;
 }
 
 /** Keep one for a whole game: each run goes on from the part of the last tree that is still in play. */

@@ -11,12 +11,13 @@ import { checkMark, makeSan } from "../rules/san.js";
 /** @typedef {(history: History, legal: Move[], depth: number) => Promise<import("../bundle/network.js").Prediction>} Evaluate */
 
 /** docs/search.md says how these were chosen. */
-const SEARCH_CONFIG = {
-  cPuct: 1.5,
-  priorTemperature: 1.0,
-  chancesShare: 0.7,
-  afterShare: 0.5,
-  fpuReduction: 0.1,
+export const SEARCH_CONFIG = {
+  cPuct: 1.3,
+  priorTemperature: 1.6,
+  chancesShare: 0.85,
+  afterShare: 0.6,
+  fpuReduction: 0.05,
+  valueWeight: 12,
 };
 
 /** As a proof. Any other is the number of plies to mate, negative if the mover is the one mated. */
@@ -110,14 +111,11 @@ export class Node {
     if (proof > 0 || this.edges.every((other) => other.proof !== null)) this.proof = this.ranking()[0].proof;
   }
 
-  /** Best first: quick wins, then by visits and value, then slow losses. */
+  /** Best first: quick wins, then by visits and value or else by prior, then slow losses. */
   ranking() {
-    return [...this.edges].sort(
-      (a, b) =>
-        worth(b.proof) - worth(a.proof) ||
-        b.visits - a.visits ||
-        (a.visits && this.valueOfMove(b) - this.valueOfMove(a)),
-    );
+    const weight = (/** @type {Edge} */ edge) =>
+      edge.visits * Math.exp(SEARCH_CONFIG.valueWeight * this.valueOfMove(edge));
+    return [...this.edges].sort((a, b) => worth(b.proof) - worth(a.proof) || weight(b) - weight(a));
   }
 
   /** @param {Edge} edge */

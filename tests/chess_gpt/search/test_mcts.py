@@ -119,3 +119,17 @@ def test_a_model_without_a_value_head_is_refused():
 
     with pytest.raises(UserError, match="no value head"):
         Search(plain).run(chess.Board(), ANYONE, nodes=5)
+
+
+def test_a_move_found_late_to_be_much_better_is_chosen_over_a_more_visited_one():
+    board = chess.Board("4k3/8/8/3q4/4P3/8/8/4K3 w - - 0 1")
+
+    def blind_to_the_capture(queries):
+        (found,) = Counter()(queries)
+        if not queries[0].history.uci_moves:
+            found.policy[:] = [[{"e1e2": 1, "e4d5": 0.1}.get(move.uci(), 1e-6)] for move in found.moves]
+        return [found]
+
+    reports = (Search(blind_to_the_capture).run(board, ANYONE, nodes=nodes) for nodes in range(1, 99))
+    best, *others = next(report.moves for report in reports if report.moves[0].move.uci() == "e4d5")
+    assert best.visits == 1 < max(other.visits for other in others)

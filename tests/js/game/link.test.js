@@ -72,6 +72,25 @@ test("a link's level reaches a bot of one person, named or not, unless it was me
   }
 });
 
+test("a link, a setting or a game at a level that is no longer offered goes on at the nearest", async () => {
+  const upTo = (top) => {
+    const levels = [800, top].map((rating) => ({ rating, condition_elo: rating }));
+    return [{ ...trained("Bot"), manifest: { levels, persona: null } }];
+  };
+  const { app: linked } = openApp({ bots: upTo(2400) });
+  linked.lobby.follow(parseLink("#level=2600"));
+  assert.equal(linked.state.game.seats.b.elo, 2400);
+
+  const before = openApp({ bots: upTo(2600) });
+  before.app.settings.update({ level: 2600 });
+  await before.socket.play("e4");
+  const after = openApp({ bots: upTo(2400), area: before.area, tabArea: before.tabArea });
+  await after.socket.play("d4");
+  assert.equal(after.socket.state().moves.length, 4);
+  after.app.lobby.newGame();
+  assert.deepEqual([after.app.state.game.seats.b.elo, after.notices], [2400, []]);
+});
+
 test("a pasted link is told from a game", () => {
   const fragment = "#v=1&moves=e4+e5";
   for (const text of [

@@ -37,7 +37,10 @@ test("the same random numbers give the same tokens as in Python", async () => {
   for (const { fen, moves, weights, plays } of python.moves) {
     const position = replay(fen, moves);
     for (const { level, manners, chances, search: found, probabilities, randoms, drawn } of plays) {
-      const search = found && { mate: null, moves: found.map(([uci, visits, mate]) => ({ uci, visits, mate })) };
+      const search = found && {
+        mate: null,
+        moves: found.map(([uci, visits, value, mate]) => ({ uci, visits, value, mate })),
+      };
       const playing = playingPolicy({
         position,
         analysis: analysisOf(position, (uci) => weights[uci], chances),

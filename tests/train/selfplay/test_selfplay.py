@@ -56,7 +56,7 @@ def test_a_match_game_that_is_cut_off_goes_to_the_side_that_is_a_rook_ahead():
     def generous(queries):
         return [dataclasses.replace(answer, chances=-answer.chances) for answer in Counter()(queries)]
 
-    assert play_together([match_game(Counter(), generous, number, 60, 40, [0]) for number in (0, 1)]) == [1, 1]
+    assert play_together([match_game(Counter(), generous, number, 60, 40, [1]) for number in (0, 1)]) == [1, 1]
 
 
 def test_a_search_of_four_nodes_compares_moves_that_a_sure_prior_would_pass_over():
