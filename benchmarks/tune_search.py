@@ -39,7 +39,7 @@ from chess_gpt.evaluate.report import table
 from chess_gpt.games.game import Game
 from chess_gpt.games.puzzles import Puzzle, read_puzzles
 from chess_gpt.games.report import Report
-from chess_gpt.search.mcts import STRONGEST, Search
+from chess_gpt.search.mcts import STRONGEST, STRONGEST_ELO, Search
 from chess_gpt.search.tree import SEARCH_CONFIG, Node, SearchConfig, Tree
 
 JUDGE = chess.engine.Limit(depth=11)
@@ -54,7 +54,7 @@ class Setting(NamedTuple):
 
 def read_setting(text: str) -> Setting:
     written = dict(word.split("=") for word in text.split())
-    elo, site = float(written.pop("elo", STRONGEST.mover_elo or 0)), written.pop("site", STRONGEST.site)
+    elo, site = float(written.pop("elo", STRONGEST_ELO)), written.pop("site", STRONGEST.site)
     told: dict[str, Any] = {"mover_elo": elo, "opponent_elo": elo, "site": None if site == "none" else site}
     config = dataclasses.replace(SEARCH_CONFIG, **{name: float(value) for name, value in written.items()})
     return Setting(config, dataclasses.replace(STRONGEST, **told))

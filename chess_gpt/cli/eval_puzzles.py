@@ -13,6 +13,7 @@ from chess_gpt.evaluate.puzzles import measure_puzzles
 from chess_gpt.evaluate.report import Report
 from chess_gpt.games import report
 from chess_gpt.games.puzzles import read_puzzles
+from chess_gpt.search.mcts import STRONGEST_ELO
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -22,8 +23,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--elo",
         type=rating,
-        default=PUZZLE_ELO,
-        help="the rating to condition on (default: %(default)s, as in training)",
+        help=f"the rating to condition on (default: {PUZZLE_ELO}, as in training, or {STRONGEST_ELO} in a search)",
     )
 
 

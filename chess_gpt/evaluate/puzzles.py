@@ -14,6 +14,7 @@ from chess_gpt.evaluate.workers import Model, chunked, predict_of, run_tasks
 from chess_gpt.games.puzzles import Puzzle
 from chess_gpt.play.levels import Level
 from chess_gpt.play.player import Player
+from chess_gpt.search.mcts import STRONGEST_ELO
 
 BAND = 400
 PUZZLES_PER_TASK = 50
@@ -39,12 +40,16 @@ def measure_puzzles(
     model: Model,
     puzzles: Iterable[Puzzle],
     *,
-    elo: int = PUZZLE_ELO,
+    elo: int | None = None,
     nodes: int = 0,
     workers: int = 1,
     seconds: float | None = None,
 ) -> Report:
-    """The likeliest move of a player rated `elo`, or the best of a search from there. Manners are off."""
+    """The likeliest move of a player rated `elo`, or the best of a search from there. Manners are off.
+
+    By default that is the rating at which puzzles were taught, or for a search that of the top level.
+    """
+    elo = elo or (STRONGEST_ELO if nodes else PUZZLE_ELO)
     level = Level(condition_elo=elo, nodes=nodes).with_temperature(0)
     tasks = chunked(puzzles, PUZZLES_PER_TASK)
     work = partial(side_by_side, partial(_attempt, model, level))

@@ -11,7 +11,9 @@ from chess_gpt.core.conditions import Conditions
 from chess_gpt.core.prediction import Predict
 from chess_gpt.search.tree import Node, Tree
 
-STRONGEST = Conditions(mover_elo=2600, opponent_elo=2600)  # under which the search plays best
+# Under which the search plays best. At PUZZLE_ELO the prior is sharper, but the value heads know only puzzles.
+STRONGEST_ELO = 2600
+STRONGEST = Conditions(mover_elo=STRONGEST_ELO, opponent_elo=STRONGEST_ELO)
 MAX_NODES = 50_000  # a node takes about 10 kB
 # A batch is faster, but its leaves are chosen blind to each other's values, so batches grow only with the tree.
 # Up to this size the search is the page's, playout for playout.

@@ -8,6 +8,7 @@ from chess_gpt.bundle import DEFAULT_BUNDLE, read_manifest, update_manifest
 from chess_gpt.cli.main import main
 from chess_gpt.cli.measuring import games_in
 from chess_gpt.evaluate.calibration import Calibration, level_at_strength
+from chess_gpt.search.mcts import STRONGEST_ELO
 
 PUZZLE = "a,6k1/2R5/8/8/8/8/R7/1R2K3 b - - 0 1,g8h8 a2a8,900,80,90,100,mate,,\n"
 
@@ -36,6 +37,8 @@ def test_search_solves_a_mate_in_one(bundle, capsys, tmp_path):
     (tmp_path / "puzzles.csv").write_text(PUZZLE)
     figures = measured(capsys, "puzzles", "puzzles.csv", "--nodes", 200, "--workers", 1, "--plot", "p.svg")
     assert figures["solved"]["value"] == figures["bands"]["800-1199"]["puzzles"] == 1
+    assert figures["elo"] == STRONGEST_ELO
+    assert measured(capsys, "puzzles", "puzzles.csv", "--workers", 1, "--no-plot")["elo"] == 3200
     assert "Puzzles solved" in (tmp_path / "p.svg").read_text(encoding="utf-8")
 
 
