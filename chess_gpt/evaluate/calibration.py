@@ -12,7 +12,7 @@ from chess_gpt.core.conditions import Site
 from chess_gpt.evaluate.batching import LANES
 from chess_gpt.evaluate.contestants import Bot
 from chess_gpt.evaluate.faults import fault_figures, judge_level
-from chess_gpt.evaluate.intervals import elo_of, proportion
+from chess_gpt.evaluate.intervals import Estimate, elo_of, proportion
 from chess_gpt.evaluate.rating import STEP, Budget, against_level
 from chess_gpt.evaluate.workers import Model
 from chess_gpt.play.levels import Level, on_ladder
@@ -37,6 +37,7 @@ STRENGTH_STEPS = tuple(
             (0.7, 0.05, 1.0, 0),
             (0.5, 0.05, 0.6, 0),
             (0.4, 0.05, 0.3, 0),
+            (0.38, 0.05, 0.3, 2),
             (0.35, 0.05, 0.3, 8),
             (0.3, 0.05, 0.3, 32),
             (0.2, 0.05, 0.3, 110),
@@ -51,6 +52,8 @@ ROUNDS = 3
 TOLERANCE = 1 / 3  # how far a level's blunder rate may be from people's
 MAX_RAISE = -math.log(1 - TOLERANCE) / LOG_RATE_PER_STEP  # in strength, for the ladder's sake
 STEP_SCORE = 0.75  # what a level must score against one 400 points below
+# A few nodes cure blunders sooner than they bring strength, so a level that searches aims for what Elo predicts.
+SEARCHING_STEP_SCORE = 0.9
 TOP_STEPS = (200, 100)  # from the last level to the labels that full strength may earn, the higher first
 TOP_NODES = 800  # full strength; the page searches these in under 2 s on two cores
 CHEAP_NODES = 12  # a trial that searches more has fewer games
@@ -106,13 +109,13 @@ class Calibration:
                     break
                 continue
             most = min(strength + MAX_RAISE + math.log(expected / target) / LOG_RATE_PER_STEP, self.max_strength)
-            while levels and not self._beats(rating, strength, levels[-1]):
-                if strength >= most:
+            if levels:
+                strength, beats = self._raised(rating, strength, most, levels[-1])
+                if not beats:
                     self.say(
                         f"{rating}: not offered, as no setting that blunders like its people beats the level below"
                     )
-                    return levels
-                strength = min(strength + 0.5, most)
+                    break
             levels.append(self._bot(rating, strength).settings)
         return levels
 
@@ -150,21 +153,32 @@ class Calibration:
         self.say(f"{rating}: strength {strength:.2f} blunders in {rate:.1%} of moves")
         return float(rate.value)
 
-    def _beats(self, rating: int, strength: float, below: Level) -> bool:
-        """Plays a few games at a time, until the answer is clear or the games are spent."""
-        bot, needed = self._bot(rating, strength), elo_of(STEP_SCORE) * (rating - (below.rating or 0)) / STEP
+    def _raised(self, rating: int, strength: float, most: float, below: Level) -> tuple[float, bool]:
+        """The least strength up to `most` that reaches its aim against the level below, and whether it will do."""
+        steps = (rating - (below.rating or 0)) / STEP
+        while True:
+            bot = self._bot(rating, strength)
+            aim = steps * elo_of(SEARCHING_STEP_SCORE if bot.settings.nodes else STEP_SCORE)
+            score = self._score(bot, below, aim)
+            self.say(f"{rating}: strength {strength:.2f} scores {score:.0%} against level {below.rating}")
+            if elo_of(score.value) >= aim or strength >= most:
+                return strength, elo_of(score.value) >= steps * elo_of(STEP_SCORE)
+            strength = min(strength + 0.5, most)
+
+    def _score(self, bot: Bot, below: Level, aim: float) -> Estimate:
+        """Plays a few games at a time, until it is clear whether the bot leads by `aim` Elo, or the games are spent."""
         points, games, most = 0.0, 0, 2 * self._games(bot)
         for begun in range(0, most, 2 * LANES):
             seconds = self.budget.seconds and self.budget.seconds * min(1, 2 * LANES / most)
             part = dataclasses.replace(
-                self.budget, games=min(2 * LANES, most - begun), seed=self.budget.seed + rating + begun, seconds=seconds
+                self.budget,
+                games=min(2 * LANES, most - begun),
+                seed=self.budget.seed + (below.rating or 0) + begun,
+                seconds=seconds,
             )
             match = against_level(bot, Bot(self.model, below), part)
             points, games = points + match["score_below"].value * match["games_below"], games + match["games_below"]
             gap = proportion(points, games).map(elo_of)
-            if not gap.low <= needed <= gap.high:
+            if not gap.low <= aim <= gap.high:
                 break
-        self.say(
-            f"{rating}: strength {strength:.2f} scores {proportion(points, games):.0%} against level {below.rating}"
-        )
-        return gap.value >= needed
+        return proportion(points, games)

@@ -11,7 +11,7 @@ from chess_gpt.core.conditions import Conditions
 from chess_gpt.core.prediction import Predict
 from chess_gpt.search.tree import Node, Tree
 
-# Under which the search plays best. At PUZZLE_ELO the prior is sharper, but the value heads know only puzzles.
+# Under which the search plays best. At PUZZLE_ELO, which has seen nothing but puzzles, it does worse.
 STRONGEST_ELO = 2600
 STRONGEST = Conditions(mover_elo=STRONGEST_ELO, opponent_elo=STRONGEST_ELO)
 MAX_NODES = 50_000  # a node takes about 10 kB
