@@ -14,6 +14,7 @@ from chess_gpt.evaluate.report import Chart, Report, as_json, table
 
 STEP = 400
 SCALE_GAP = 250  # about how far Stockfish's scale lies under Lichess's
+SCALE_STRETCH = 2  # in our matches, a point of UCI_Elo is worth about two of Elo
 SCORES = (1, 0.5, 0)  # of a win, a draw and a loss
 SCALE_NOTE = (
     "Stockfish's scale is not Lichess's: it is anchored to a rating list of engines, and a weakened engine errs "
@@ -53,7 +54,7 @@ def against_stockfish(bot: Bot, budget: Budget, stockfish_elo: int | None = None
         )
         opponents += [opponent.elo] * len(match.games)
         scores += [game.score for game in match.games]
-        guess = max(opponent.elo - STEP, min(opponent.elo + match.elo.value, opponent.elo + STEP))
+        guess = opponent.elo + max(-STEP, min(match.elo.value, STEP)) / SCALE_STRETCH
     with stockfish_engine() as engine:
         name = engine.id.get("name", "Stockfish")
     results = {
