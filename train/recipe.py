@@ -6,6 +6,7 @@ one trains at a level rate, in stretches. A copy of it cools down, so a larger b
 
 import dataclasses
 import json
+import math
 import shlex
 import sys
 from collections.abc import Callable, Iterator, Sequence
@@ -226,14 +227,17 @@ class Recipe:
         yield "style", self._train(style, *described, *size.style, *ABOUT)
         yield "bundle", ["export", style, "--out", model]
 
-        yield "moves", self._measure(model, "moves", *data["lichess-test"])
+        yield "moves", self._measure(model, "moves", *data["lichess-test"], "--lookahead")
         puzzles = ["puzzles", data["puzzles-test"][0]]
         yield "puzzles", self._measure(model, *puzzles, *size.puzzles)
         yield "searched puzzles", self._measure(model, *puzzles, *size.searched_puzzles, save="searched_puzzles")
-        ratings = [level["rating"] for level in read_manifest(model).levels]
-        for rating in ratings:
-            yield f"level {rating}", self._measure(model, "rating", "--level", rating, "--games", size.games)
-        plain = f"level={min(1500, max(ratings))}"
+        nodes = {level["rating"]: level["nodes"] for level in read_manifest(model).levels}
+        for rating in nodes:
+            rated = ["rating", "--level", rating, "--only"]
+            yield f"level {rating}", self._measure(model, *rated, "stockfish", "--games", size.games)
+            games = math.ceil(size.games / 4) if nodes[rating] else size.games  # a search costs far more
+            yield f"faults at {rating}", self._measure(model, *rated, "ladder", "faults", "--games", games)
+        plain = f"level={min(1500, max(nodes))}"
         for name, setting in MATCHES.items():
             yield name, self._measure(model, "match", f"{plain} {setting}", plain, "--games", size.games, save=name)
         unseen = [*data["lichess-test"], "--players", *data["masters-test"]]
