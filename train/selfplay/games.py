@@ -155,6 +155,7 @@ def match_game(
     players = {first_is_white: (first, Tree()), not first_is_white: (second, Tree())}
     while (white_score := _white_score(board, max_plies)) is None:
         root = yield from _rooted(*players[board.turn], board)
-        yield from _search(*players[board.turn], nodes)
+        # As in play, the playouts kept from earlier moves count.
+        yield from _search(*players[board.turn], nodes - (root.count - 1))
         board.push(root.moves[root.ranking()[0]])
     return white_score if first_is_white else 1 - white_score
