@@ -18,7 +18,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add, full = parser.add_argument, SIZES["full"]
     add("data", type=Path, metavar="DIR", help="with files named lichess-train, masters-train, puzzles-train and so on")
     add("--out", type=Path, default=RUNS / "recipe", metavar="DIR", help="default: %(default)s")
-    sizes = "full (the default) suits a CPU, gpu makes the shipped model, and smoke tries every step in minutes"
+    sizes = "full (the default) suits a CPU, gpu trains far longer, and smoke tries every step in minutes"
     add("--size", choices=SIZES, default="full", help=sizes)
     add("--from", dest="start", metavar="MODEL", help="grow this bundle, in place of training the small network")
     add("--positions", type=_positions, metavar="N", help=f"the budget, which may be raised later ({full.positions:,})")
