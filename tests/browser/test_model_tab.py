@@ -93,10 +93,12 @@ def test_one_model_plays_another(page):
     page.get_by_role("combobox", name="White's level").select_option("1000")
     user(page).choose("Watch them play")
     page.wait_for_function("() => chessGpt.state().moves.length >= 4")
+    page.evaluate("chessGpt.config.thinkDelayMs = [3000, 3000]")  # or the game may end before it is paused
     expect(page.locator("#top-player")).to_contain_text("Mock model")
     expect(page.locator("#bottom-player")).to_contain_text("1000")
     user(page).choose("Pause")
     expect(page.locator("#status")).to_have_text("The game is paused")
+    page.evaluate("chessGpt.config.thinkDelayMs = [20, 20]")
     user(page).choose("First position", "Next move")
     expect(page.locator("#move-probabilities h2")).to_have_text("What Mock model expects of Black")
     user(page).choose("Stop and play myself")

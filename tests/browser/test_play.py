@@ -36,7 +36,7 @@ def test_a_level_claims_only_what_was_measured_of_it(page):
     about = page.locator("#level-about")
     expect(about).to_contain_text(re.compile(r"moves foreseen.*A Lichess rating"))
     page.get_by_label("Level", exact=True).press("End")
-    expect(about).to_contain_text(re.compile(r"Stockfish's own scale.*not matched to people"))
+    expect(about).to_contain_text(re.compile(r"blunders; people.*Stockfish's own scale.*Searches up to"))
     expect(about).not_to_contain_text("moves foreseen")
 
 
