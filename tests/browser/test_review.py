@@ -132,9 +132,10 @@ def test_the_players_blunder_is_kept_and_a_deeper_look_outlasts_a_reload(open_pa
     [[kept]] = stored(page, "mistakes")
     assert (kept["played"], kept["refutation"], kept["nodes"]) == ("g4", ["d8h4"], 400_000)
 
+    user(page).face("d5")
     user(page).press(page.locator(".moves button").first)
     user(page).choose("Play from here")
-    user(page).has_played("f3 " + page.locator(".moves button").nth(1).text_content().rstrip("?!"))
+    user(page).has_played("f3 d5")
     expect(page.locator("#bottom-player")).to_contain_text("You")
     expect(user(page).status).to_have_text("Your move")
 
