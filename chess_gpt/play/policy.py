@@ -42,8 +42,7 @@ def _searched(
     """
     found = {searched.move: searched for searched in search.moves}
     lost = np.array([(found[move].mate or 0) < 0 for move in moves])
-    gaps = np.array([found[move].value for move in moves]) - search.moves[0].value
-    visits = [found[move].visits for move in moves] * np.exp(SEARCH_CONFIG.value_weight * gaps)
+    visits = [SEARCH_CONFIG.weight_of(found[move].visits, found[move].value - search.moves[0].value) for move in moves]
     weights = np.where(lost, FLOOR, prior * (OPENING_PRIOR if varied else 1) + visits)
     best = moves.index(search.moves[0].move)
     if not varied and weights.argmax() != best:

@@ -33,7 +33,11 @@ class SearchConfig:
     chances_share: float = 0.85  # of a position's value; win less loss makes up the rest
     after_share: float = 0.6  # how far the network's guess at each move's outcome is trusted before the move is tried
     fpu_reduction: float = 0.05  # first-play urgency: an untried move starts this far below its parent's value
-    value_weight: float = 12.0  # in the final choice, a move's visits count exp(value_weight * its value) times
+    value_weight: float = 12.0
+
+    def weight_of(self, visits: int, value: float) -> float:
+        """What a move's visits count for in the final choice."""
+        return visits * math.exp(self.value_weight * value)
 
 
 SEARCH_CONFIG = SearchConfig()
@@ -94,7 +98,7 @@ class Node:
         """The moves' indices, best first: quick wins, then by visits and value or else by prior, then slow losses."""
 
         def merit(i: int) -> tuple[float, float, float]:
-            weight = self.visits[i] * math.exp(self._config.value_weight * self.value_of(i))
+            weight = self._config.weight_of(self.visits[i], self.value_of(i))
             return _worth(self.proofs.get(i, DRAW)), weight, self.prior[i]
 
         return sorted(range(len(self.moves)), key=merit, reverse=True)

@@ -1,7 +1,7 @@
 /** From what the network predicts to what the bot plays from. The twin of chess_gpt/play/policy.py. */
 
 import { makeUci } from "../rules/moves.js";
-import { SEARCH_CONFIG } from "../search/tree.js";
+import { weightOf } from "../search/tree.js";
 import { levelFor } from "./levels.js";
 import { mannerFactors } from "./manners.js";
 
@@ -89,8 +89,7 @@ function searched(moves, priors, search, varied) {
   const scale = (varied ? OPENING_PRIOR : 1) / sum(priors);
   const weights = moves.map(({ uci }, i) => {
     const { visits = 0, value = 0, mate = null } = found.get(uci) ?? {};
-    const gap = value - search.moves[0].value;
-    return (mate ?? 0) < 0 ? FLOOR : priors[i] * scale + visits * Math.exp(SEARCH_CONFIG.valueWeight * gap);
+    return (mate ?? 0) < 0 ? FLOOR : priors[i] * scale + weightOf(visits, value - search.moves[0].value);
   });
   const best = moves.findIndex(({ uci }) => uci === search.moves[0].uci);
   if (!varied && argmax(weights) !== best) weights[best] = Math.max(...weights) + 1;

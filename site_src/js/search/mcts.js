@@ -4,7 +4,7 @@ import { makeUci } from "../rules/moves.js";
 import { makeSan, makeSanLine } from "../rules/san.js";
 import { whiteCpOf } from "../rules/score.js";
 import { breathe } from "../runtime/async.js";
-import { Lookahead } from "./lookahead.js";
+import { Speculation } from "./speculation.js";
 import { makeRoot } from "./tree.js";
 
 /** @typedef {import("../bundle/encoding.js").Conditions} Conditions */
@@ -138,7 +138,7 @@ export class Search {
     let breathedMs = startMs;
     const playoutsLeft = () => Math.min(nodes, MAX_NODES) - (root.count - 1);
     if (root.proof === null && playoutsLeft() >= NODES_FOR_MORE_CORES) this.#cores.widen();
-    const lookahead = new Lookahead(root, history, evaluate, () => this.#cores.room());
+    const speculation = new Speculation(root, history, evaluate, () => this.#cores.room());
     while (root.proof === null && playoutsLeft() > 0 && performance.now() - startMs < timeMs) {
       if (smartStop && isDecided(root, playoutsLeft())) break;
       if (performance.now() - breathedMs > BREATH_MS) {
@@ -146,7 +146,7 @@ export class Search {
         breathedMs = performance.now();
       }
       signal?.throwIfAborted();
-      await lookahead.playOut(playoutsLeft());
+      await speculation.playOut(playoutsLeft());
     }
     return reportOf(root, history.position);
   }

@@ -11,7 +11,7 @@ import { checkMark, makeSan } from "../rules/san.js";
 /** @typedef {(history: History, legal: Move[], depth: number) => Promise<import("../bundle/network.js").Prediction>} Evaluate */
 
 /** docs/search.md says how these were chosen. */
-export const SEARCH_CONFIG = {
+const SEARCH_CONFIG = {
   cPuct: 1.3,
   priorTemperature: 1.6,
   chancesShare: 0.85,
@@ -19,6 +19,13 @@ export const SEARCH_CONFIG = {
   fpuReduction: 0.05,
   valueWeight: 12,
 };
+
+/**
+ * What a move's visits count for in the final choice.
+ * @param {number} visits
+ * @param {number} value
+ */
+export const weightOf = (visits, value) => visits * Math.exp(SEARCH_CONFIG.valueWeight * value);
 
 /** As a proof. Any other is the number of plies to mate, negative if the mover is the one mated. */
 const DRAW = 0;
@@ -38,7 +45,7 @@ const proofAbove = (proof) => (proof === DRAW ? DRAW : -proof - Math.sign(proof)
  * @property {number} prior
  * @property {number} offset Until the move is tried, its value less the node's.
  * @property {number} visits
- * @property {number} ahead Visits that lookahead.js imagines. Always 0 during a real playout, as is a node's.
+ * @property {number} ahead Visits that speculation.js imagines. Always 0 during a real playout, as is a node's.
  * @property {number} total
  * @property {number | null} proof
  * @property {string} [san] Kept from the first visit.
@@ -113,8 +120,7 @@ export class Node {
 
   /** Best first: quick wins, then by visits and value or else by prior, then slow losses. */
   ranking() {
-    const weight = (/** @type {Edge} */ edge) =>
-      edge.visits * Math.exp(SEARCH_CONFIG.valueWeight * this.valueOfMove(edge));
+    const weight = (/** @type {Edge} */ edge) => weightOf(edge.visits, this.valueOfMove(edge));
     return [...this.edges].sort((a, b) => worth(b.proof) - worth(a.proof) || weight(b) - weight(a));
   }
 

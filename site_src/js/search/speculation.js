@@ -13,7 +13,7 @@ const HORIZON = 8;
 /** How many rounds of other work a playout waits for its leaf from another core, which may be slow or gone. */
 const PATIENCE = 3;
 
-export class Lookahead {
+export class Speculation {
   #root;
   #history;
   #evaluate;
