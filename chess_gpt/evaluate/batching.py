@@ -36,7 +36,7 @@ def batched(predict: Predict) -> Predict:
     return ask
 
 
-def side_by_side(work: Callable[[Task], Result], tasks: Sequence[Task]) -> list[Result]:
+def side_by_side(work: Callable[[Task], Result], tasks: Sequence[Task], at_once: int = LANES) -> list[Result]:
     """`work` of each task, in order."""
     results: dict[int, Result] = {}
     unbegun = iter(enumerate(tasks))
@@ -45,7 +45,7 @@ def side_by_side(work: Callable[[Task], Result], tasks: Sequence[Task]) -> list[
         for number, task in unbegun:
             results[number] = work(task)
 
-    lanes = [_Lane(run_lane) for _ in range(LANES)]
+    lanes = [_Lane(run_lane) for _ in range(at_once)]
     answers: dict[_Lane, list[Prediction]] = {lane: [] for lane in lanes}
     try:
         while answers:

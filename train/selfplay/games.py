@@ -1,22 +1,16 @@
-"""Many searching games at once. Each game is a generator that pauses for every evaluation, so that one batch holds a
-leaf from each."""
+"""The games of self-play: those that are learned from, and those of a match."""
 
-from collections import defaultdict
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import TypeVar
 
 import chess
 import numpy as np
 from numpy.typing import NDArray
 
 from chess_gpt.core.encoding import Query, encode
-from chess_gpt.core.prediction import Predict, Prediction
-from chess_gpt.search.mcts import STRONGEST
+from chess_gpt.core.prediction import Predict
+from chess_gpt.search.mcts import STRONGEST, Search
 from chess_gpt.search.tree import Node, Tree
-
-Result = TypeVar("Result")
-Pausing = Generator[tuple[Predict, Query], Prediction, Result]
 
 # Root noise, after Gumbel AlphaZero: a few moves drawn from the prior share most of it, so that even a small search
 # compares them. Dirichlet noise would spend its playouts on moves that nobody plays.
@@ -27,7 +21,6 @@ LOOK_AHEAD = 0.5  # the lambda of TD(lambda): how much of a position's value com
 # Little is learned once a game is decided, so most end when one side has had this value for so many plies.
 DECIDED_VALUE, DECIDED_PLIES, PLAYED_OUT_SHARE = 0.75, 4, 0.2
 RANDOM_PLIES = 4  # open a match's games, which would otherwise all be the same
-AT_ONCE = 128
 PAWNS_OF = {chess.PAWN: 1, chess.KNIGHT: 3, chess.BISHOP: 3, chess.ROOK: 5, chess.QUEEN: 9}
 
 
@@ -47,44 +40,20 @@ class Game:
     white_score: float
 
 
-def play_together(games: Sequence[Pausing[Result]], on_end: Callable[[], object] = lambda: None) -> list[Result]:
-    """Run the games to their ends, AT_ONCE at a time, and return their results in order."""
-    results: dict[int, Result] = {}
-    unstarted = list(reversed(range(len(games))))
-    waiting: defaultdict[Predict, list[tuple[int, Query]]] = defaultdict(list)
-
-    def advance(number: int, prediction: Prediction | None) -> None:
-        try:
-            predict, query = next(games[number]) if prediction is None else games[number].send(prediction)
-            waiting[predict].append((number, query))
-        except StopIteration as end:
-            results[number] = end.value
-            on_end()
-
-    while len(results) < len(games):
-        while unstarted and sum(map(len, waiting.values())) < AT_ONCE:
-            advance(unstarted.pop(), None)
-        if waiting:
-            predict = max(waiting, key=lambda predict: len(waiting[predict]))
-            numbers, queries = zip(*waiting.pop(predict), strict=True)
-            for number, prediction in zip(numbers, predict(queries), strict=True):
-                advance(number, prediction)
-    return [results[number] for number in range(len(games))]
-
-
-def _rooted(predict: Predict, tree: Tree, board: chess.Board) -> Pausing[Node]:
+def _rooted(predict: Predict, tree: Tree, board: chess.Board) -> Node:
     if leaf := tree.move_root(board, STRONGEST):
-        tree.expand(leaf, (yield predict, leaf.query))
+        tree.expand(leaf, *predict([leaf.query]))
     assert tree.root
     return tree.root
 
 
-def _search(predict: Predict, tree: Tree, nodes: int) -> Pausing[None]:
+def _search(predict: Predict, tree: Tree, nodes: int) -> None:
+    """Unlike `Search.run`, it adds `nodes` to the playouts that were kept, and passes quickly over a forced move."""
     root = tree.root
     assert root
     for _ in range(nodes if len(root.moves) > 1 else 1):
         if root.proof is None and (leaf := tree.select_leaf()):
-            tree.expand(leaf, (yield predict, leaf.query))
+            tree.expand(leaf, *predict([leaf.query]))
 
 
 def _white_score(board: chess.Board, max_plies: int) -> float | None:
@@ -124,16 +93,16 @@ def with_hindsight(examples: Sequence[Example]) -> list[Example]:
     return blended[::-1]
 
 
-def self_play_game(predict: Predict, nodes: int, max_plies: int, rng: np.random.Generator) -> Pausing[Game]:
+def self_play_game(predict: Predict, nodes: int, max_plies: int, rng: np.random.Generator) -> Game:
     board, tree, may_resign = chess.Board(), Tree(), rng.random() >= PLAYED_OUT_SHARE
     examples: list[Example] = []
     while (white_score := _white_score(board, max_plies)) is None:
         if may_resign and (white_score := _resigned(examples)) is not None:
             break
-        root = yield from _rooted(predict, tree, board)
+        root = _rooted(predict, tree, board)
         logits = np.log(root.prior + 1e-12)
         root.mix_prior(_noise(logits, max(LEAST_DRAWN, nodes // 4), rng), NOISE_SHARE)
-        yield from _search(predict, tree, nodes)
+        _search(predict, tree, nodes)
         visits = np.array(root.visits, np.float32)
         after = np.array([root.value_of(index) for index in range(len(visits))], np.float32)
         scores = logits + GREED * after + (rng.gumbel(size=len(visits)) if board.ply() < SAMPLED_PLIES else 0)
@@ -144,18 +113,13 @@ def self_play_game(predict: Predict, nodes: int, max_plies: int, rng: np.random.
     return Game(with_hindsight(examples), white_score)
 
 
-def match_game(
-    first: Predict, second: Predict, number: int, nodes: int, max_plies: int, seed: Sequence[int]
-) -> Pausing[float]:
+def match_game(first: Predict, second: Predict, number: int, nodes: int, max_plies: int, seed: Sequence[int]) -> float:
     """The first's score. Games 2n and 2n + 1 share an opening, and the first has White in the even one."""
     board, rng, first_is_white = chess.Board(), np.random.default_rng([*seed, number // 2]), number % 2 == 0
     for _ in range(RANDOM_PLIES):
         moves = list(board.legal_moves)
         board.push(moves[rng.integers(len(moves))])
-    players = {first_is_white: (first, Tree()), not first_is_white: (second, Tree())}
+    searches = {first_is_white: Search(first), not first_is_white: Search(second)}
     while (white_score := _white_score(board, max_plies)) is None:
-        root = yield from _rooted(*players[board.turn], board)
-        # As in play, the playouts kept from earlier moves count.
-        yield from _search(*players[board.turn], nodes - (root.count - 1))
-        board.push(root.moves[root.ranking()[0]])
+        board.push(searches[board.turn].run(board, STRONGEST, nodes).moves[0].move)
     return white_score if first_is_white else 1 - white_score

@@ -8,10 +8,11 @@ import dataclasses
 import math
 import sys
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from typing import TypeVar
 
 import numpy as np
 import torch
@@ -21,6 +22,7 @@ from tqdm import tqdm
 from chess_gpt.core.encoding import Query
 from chess_gpt.core.errors import UserError
 from chess_gpt.core.prediction import Prediction
+from chess_gpt.evaluate.batching import batched, side_by_side
 from chess_gpt.evaluate.intervals import Estimate, elo_of, proportion
 from chess_gpt.network.config import NetworkConfig
 from chess_gpt.network.loading import network_of_bundle
@@ -33,12 +35,15 @@ from train.machine import choose_machine
 from train.presets import PRESETS
 from train.progress import Progress
 from train.runs import CHECKPOINT, STRENGTH_PLOT, Run, write_run
-from train.selfplay.games import Pausing, Result, match_game, play_together, self_play_game
+from train.selfplay.games import match_game, self_play_game
 from train.selfplay.network import Frozen, search_loss
 from train.selfplay.options import SelfPlayOptions
-from train.selfplay.replay import Replay, games_path, recorded, save_games, vary_ratings
+from train.selfplay.replay import Replay, arrays_of, games_path, save_games, vary_ratings
 from train.step import Stepper
 
+Result = TypeVar("Result")
+
+GAMES_AT_ONCE = 128
 PROMOTION_SCORE = 0.51
 WARM_UP_STEPS = 10
 _PLAYING, _TRAINING, _GATING, _CLOSING = range(4)  # each stage has its own random numbers
@@ -75,8 +80,19 @@ def _playouts_per_s(player: Frozen) -> float:
         return player(queries)
 
     started = time.monotonic()
-    play_together([self_play_game(counting, 4, 6, np.random.default_rng(number)) for number in range(64)])
+    side_by_side(partial(self_play_game, batched(counting), 4, 6), np.random.default_rng(0).spawn(64), GAMES_AT_ONCE)
     return playouts / (time.monotonic() - started)
+
+
+def _play_all(play: Callable[[int], Result], games: int, title: str) -> list[Result]:
+    with tqdm(desc=title, total=games, leave=False, disable=None, unit="game") as bar:
+
+        def counted(number: int) -> Result:
+            result = play(number)
+            bar.update()
+            return result
+
+        return side_by_side(counted, range(games), GAMES_AT_ONCE)
 
 
 def _part(state: dict[str, Tensor], prefix: str) -> dict[str, Tensor]:
@@ -137,8 +153,10 @@ class SelfPlay:
         started, options, history = time.monotonic(), self.options, self.progress.history
         if not games_path(self.folder, number).is_file():
             rngs = np.random.default_rng([options.seed, number, _PLAYING]).spawn(self.games)
-            games = [recorded(self_play_game(self.best, self.nodes, options.max_plies, rng)) for rng in rngs]
-            save_games(self.folder, number, self._play(games, f"Generation {number}"))
+            play = partial(self_play_game, batched(self.best), self.nodes, options.max_plies)
+            # Each is packed as soon as it ends, since thousands of games would not fit in memory as objects.
+            games = _play_all(lambda game: arrays_of(play(rngs[game])), self.games, f"Generation {number}")
+            save_games(self.folder, number, games)
         loss = self._train(Replay(self.folder, number), np.random.default_rng([options.seed, number, _TRAINING]))
         candidate = Frozen(self.learner, self.machine)
         score = self._match(candidate, self.best, self.match_games, (number, _GATING))
@@ -175,13 +193,8 @@ class SelfPlay:
 
     def _match(self, first: Frozen, second: Frozen, games: int, stage: tuple[int, int]) -> Estimate:
         seed, max_plies = (self.options.seed, *stage), self.options.max_plies
-        played = [match_game(first, second, number, self.nodes, max_plies, seed) for number in range(games)]
-        return proportion(sum(self._play(played, "Match")), games)
-
-    @staticmethod
-    def _play(games: Sequence[Pausing[Result]], title: str) -> list[Result]:
-        with tqdm(desc=title, total=len(games), leave=False, disable=None, unit="game") as bar:
-            return play_together(games, bar.update)
+        play = partial(match_game, batched(first), batched(second), nodes=self.nodes, max_plies=max_plies, seed=seed)
+        return proportion(sum(_play_all(play, games, "Match")), games)
 
     def _save(self) -> None:
         best, start = self._best_generation(), self.options.start

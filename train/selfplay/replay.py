@@ -13,7 +13,7 @@ from chess_gpt.core.encoding import CONDITION_FIELDS, UNKNOWN, network_inputs
 from chess_gpt.core.errors import UserError
 from chess_gpt.core.files import remove_file, write_atomically
 from train.runs import REPLAY
-from train.selfplay.games import Game, Pausing
+from train.selfplay.games import Game
 
 Arrays = dict[str, NDArray[Any]]
 
@@ -45,11 +45,6 @@ def arrays_of(game: Game) -> Arrays:
         "value": np.array([example.value for example in examples], np.float32),
         "outcome": (2 - 2 * mover_score).astype(np.int64),  # the index in win, draw, loss
     }
-
-
-def recorded(game: Pausing[Game]) -> Pausing[Arrays]:
-    """Packed as soon as it ends, since thousands of games would not fit in memory as objects."""
-    return arrays_of((yield from game))
 
 
 def save_games(folder: Path, generation: int, games: Sequence[Arrays]) -> None:

@@ -12,6 +12,7 @@ from chess_gpt.bundle import load_bundle
 from chess_gpt.cli.main import main
 from chess_gpt.core.encoding import encode
 from chess_gpt.core.files import sha256_of
+from chess_gpt.evaluate.batching import batched, side_by_side
 from chess_gpt.evaluate.intervals import proportion
 from chess_gpt.network.loading import network_of_bundle
 from chess_gpt.search.mcts import STRONGEST
@@ -20,7 +21,7 @@ from train.checkpoints import load_checkpoint, network_of_run
 from train.losses import to_device
 from train.machine import Machine
 from train.selfplay import loop
-from train.selfplay.games import Example, Game, match_game, play_together, self_play_game, with_hindsight
+from train.selfplay.games import Example, Game, match_game, self_play_game, with_hindsight
 from train.selfplay.network import Frozen, search_loss
 from train.selfplay.options import MAX_GAMES, MAX_NODES, SelfPlayOptions
 from train.selfplay.replay import WINDOW, Replay, arrays_of, games_path, save_games
@@ -31,7 +32,12 @@ TINY = ["--games", "4", "--match-games", "2", "--nodes", "2", "--max-plies", "8"
 
 
 def games_of(predict, count, nodes=4, max_plies=12):
-    return play_together([self_play_game(predict, nodes, max_plies, np.random.default_rng(n)) for n in range(count)])
+    rngs = [np.random.default_rng(number) for number in range(count)]
+    return side_by_side(partial(self_play_game, batched(predict), nodes, max_plies), rngs)
+
+
+def pair_of_games(first, second, *settings):
+    return side_by_side(lambda number: match_game(batched(first), batched(second), number, *settings), (0, 1))
 
 
 def same_weights(one, other):
@@ -47,7 +53,7 @@ def test_games_share_batches_and_noise_makes_them_differ():
 
 def test_a_pair_of_match_games_shares_its_opening_and_swaps_colours():
     first, second = Counter(), Counter()
-    assert play_together([match_game(first, second, number, 1, 5, [0]) for number in (0, 1)]) == [0.5, 0.5]
+    assert pair_of_games(first, second, 1, 5, [0]) == [0.5, 0.5]
     assert first.batches[0][0].history.uci_moves == second.batches[0][0].history.uci_moves
     assert (len(first.batches), len(second.batches)) == (2, 2)
 
@@ -56,7 +62,7 @@ def test_a_match_game_that_is_cut_off_goes_to_the_side_that_is_a_rook_ahead():
     def generous(queries):
         return [dataclasses.replace(answer, chances=-answer.chances) for answer in Counter()(queries)]
 
-    assert play_together([match_game(Counter(), generous, number, 60, 40, [1]) for number in (0, 1)]) == [1, 1]
+    assert pair_of_games(Counter(), generous, 60, 40, [1]) == [1, 1]
 
 
 def test_a_search_of_four_nodes_compares_moves_that_a_sure_prior_would_pass_over():
