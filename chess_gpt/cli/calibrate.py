@@ -49,6 +49,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_work(parser, "begin no more games of a trial after this long")
 
 
+def _rests_on_levels(name: str, measured: dict[str, Any]) -> bool:
+    """Whether these saved figures come from games at the old levels: a rating's, a match's or a style's."""
+    return name == "levels" or "first" in measured or "level" in measured
+
+
 def run(args: argparse.Namespace) -> None:
     check_changeable(args.model)
     bundle = measured_bundle(args.model)
@@ -90,8 +95,7 @@ def run(args: argparse.Namespace) -> None:
     # A personal bot goes on offering its other levels.
     earlier = () if persona is None else read_levels(manifest.levels)
     kept = [level for level in earlier if not (args.no_search and level.nodes)]
-    # What was measured on the old levels says nothing of the new.
-    figures = {name: measured for name, measured in manifest.figures.items() if name != "levels"}
+    figures = {name: measured for name, measured in manifest.figures.items() if not _rests_on_levels(name, measured)}
     ladder = sorted({level.rating: level for level in (*kept, *levels)}.values(), key=lambda level: level.rating or 0)
     update_manifest(bundle.folder, levels=[dataclasses.asdict(level) for level in ladder], figures=figures)
     rows = [(level.rating, level.temperature, level.cutoff, level.nerf_scale, level.nodes) for level in levels]

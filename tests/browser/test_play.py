@@ -1,10 +1,12 @@
 """Playing a game, on a desktop and on a phone."""
 
 import re
+import shutil
 
 import chess
 from playwright.sync_api import expect
 
+from chess_gpt.bundle import DEFAULT_BUNDLE, read_manifest, update_manifest
 from tests.browser.player import Player
 
 ENDINGS = [
@@ -38,6 +40,17 @@ def test_a_level_claims_only_what_was_measured_of_it(page):
     page.get_by_label("Level", exact=True).press("End")
     expect(about).to_contain_text(re.compile(r"blunders; people.*Stockfish's own scale.*Searches up to"))
     expect(about).not_to_contain_text("moves foreseen")
+
+
+def test_a_searching_level_with_no_figure_of_people_is_not_called_a_rating(open_page, make_site, tmp_path):
+    bundle = shutil.copytree(DEFAULT_BUNDLE, tmp_path / "older")
+    figures = read_manifest(bundle).figures
+    for measured in figures["levels"].values():
+        del measured["people_blunder_rate"]
+    update_manifest(bundle, figures=figures)
+    page = open_page(make_site([str(bundle)]).url)
+    page.get_by_label("Level", exact=True).press("End")
+    expect(page.locator("#level-about")).to_contain_text("not matched to people")
 
 
 def test_moves_are_made_by_press_drag_and_typing(player):
