@@ -36,7 +36,7 @@ def now_s(machine: Machine) -> float:
 
 
 def peak_flops(machine: Machine) -> float:
-    """The best of several large matrix products, in the machine's training precision."""
+    """The best of several large matrix products in torch: in bfloat16 if the machine trains in it, or else float32."""
     size = 8192 if machine.device.type == "cuda" else 1024
     matrix = torch.randn(size, size, device=machine.device, dtype=torch.bfloat16 if machine.bf16 else torch.float32)
     times_s = []
@@ -75,7 +75,8 @@ def main() -> None:
         loss_of(build_network(config).to(tuned.device), next(stream)).backward()
 
     eager, fastest = dataclasses.replace(tuned, compiled=False), tuned.with_kernels(build_network(config))
-    machines = [dataclasses.replace(eager, bf16=False), eager, *[tuned] * args.compile, fastest]
+    machines = [dataclasses.replace(eager, bf16=False), eager, *[tuned] * args.compile]
+    machines += [dataclasses.replace(fastest, int16=False), fastest]
     steppers = {machine: Stepper(build_network(config), loss_of, machine, 0) for machine in machines}
     for stepper in steppers.values():
         stepper.prepare(next(stream))

@@ -5,11 +5,11 @@
 
 // A Tensor of the first position, and how many floats further on the next one's is: none for a weight.
 struct Argument {
-  Tensor first;
+  float *value, *gradient, *transposed;
   int64_t stride;
 
-  Tensor at(int index) const {
-    return {first.value + index * stride, first.gradient ? first.gradient + index * stride : nullptr, first.transposed};
+  Tensor at(int index, Shared* rounded = nullptr) const {
+    return {value + index * stride, gradient ? gradient + index * stride : nullptr, transposed, rounded};
   }
 };
 
@@ -26,7 +26,8 @@ struct Call {
 
 template <typename Layer, size_t... PLACES>
 void run(Layer layer, const Call& call, std::index_sequence<PLACES...>) {
-  call.for_each([&](int index) { layer(call.positions[index], call.arguments[PLACES].at(index)...); });
+  Shared rounded[sizeof...(PLACES)];
+  call.for_each([&](int index) { layer(call.positions[index], call.arguments[PLACES].at(index, rounded + PLACES)...); });
 }
 
 template <typename... Tensors>

@@ -9,6 +9,7 @@
 // Going backward, the gradient of an input is set and that of a weight is added to. Going forward there is neither.
 struct Tensor {
   float *value, *gradient, *transposed;
+  Shared* rounded;  // of `value` going forward, and of `transposed` going backward
 };
 
 enum Pass { FORWARD, BACKWARD };
@@ -28,17 +29,17 @@ void mlp(int rows, Tensor x, Tensor up, Tensor down, Tensor out, float* __restri
   const Norm<WIDTH> normed(rows, x.value);
   alignas(64) float wide[64 * WIDE], d_normed[64 * WIDTH];
   if constexpr (PASS == FORWARD) {
-    product<SET, WIDE, WIDTH>(rows, WIDTH, normed.value, up.value, kept);
+    product<SET, WIDE, WIDTH>(rows, WIDTH, normed.value, up.value, kept, up.rounded);
     for (int i = 0; i < rows * WIDE; i++) kept[i] = relu(kept[i]), wide[i] = kept[i] * kept[i];
     std::copy_n(x.value, rows * WIDTH, out.value);
-    product<ADD, WIDTH, WIDE>(rows, WIDE, wide, down.value, out.value);
+    product<ADD, WIDTH, WIDE>(rows, WIDE, wide, down.value, out.value, down.rounded);
   } else {
     for (int i = 0; i < rows * WIDE; i++) wide[i] = kept[i] * kept[i];
     add_weight_gradient<WIDE, WIDTH>(rows, wide, out.gradient, down);
-    product<SET, WIDE, WIDTH>(rows, WIDTH, out.gradient, down.transposed, wide);
+    product<SET, WIDE, WIDTH>(rows, WIDTH, out.gradient, down.transposed, wide, down.rounded);
     for (int i = 0; i < rows * WIDE; i++) wide[i] *= 2 * kept[i];
     add_weight_gradient<WIDTH, WIDE>(rows, normed.value, wide, up);
-    product<SET, WIDTH, WIDE>(rows, WIDE, wide, up.transposed, d_normed);
+    product<SET, WIDTH, WIDE>(rows, WIDE, wide, up.transposed, d_normed, up.rounded);
     std::copy_n(out.gradient, rows * WIDTH, x.gradient);
     normed.template backward<ADD>(d_normed, x.gradient);
   }
@@ -48,7 +49,7 @@ void mlp(int rows, Tensor x, Tensor up, Tensor down, Tensor out, float* __restri
 template <Pass PASS>
 void embed(const Position& position, Tensor features, Tensor global_token, Tensor piece_square, Tensor square, Tensor x) {
   if constexpr (PASS == FORWARD) {
-    product<SET, C, SQUARE_FEATURES>(64, SQUARE_FEATURES, features.value, square.value, x.value);
+    product<SET, C, SQUARE_FEATURES>(64, SQUARE_FEATURES, features.value, square.value, x.value, square.rounded);
     for (int at = 0; at < 64; at++) {
       add<C>(x.value + at * C, piece_square.value + (position.board[at] * 64 + at) * C);
       add<C>(x.value + at * C, global_token.value);
@@ -80,7 +81,7 @@ void pool(const Position& position, Tensor x, Tensor pooled) {
 // Fills `weights`, (HEADS, 64, 64), from the normed squares.
 inline void attend(const float* h, Tensor map, Tensor query_key, float* queries, float* weights) {
   alignas(64) float keys[HEAD_WIDTH * 64];
-  product<SET, QUERY_KEY, C>(64, C, h, query_key.value, queries);
+  product<SET, QUERY_KEY, C>(64, C, h, query_key.value, queries, query_key.rounded);
   for (int head = 0; head < HEADS; head++, weights += 64 * 64) {
     transpose<64, HEAD_WIDTH, QUERY_KEY>(queries + (HEADS + head) * HEAD_WIDTH, keys);
     product<SET, 64, QUERY_KEY>(64, HEAD_WIDTH, queries + head * HEAD_WIDTH, keys, weights);
@@ -124,7 +125,7 @@ void block(const Position& position, Tensor x, Tensor global_token, Tensor map, 
     for (int head = 0, at = 0; head < HEADS; head++, at += PER_HEAD) {
       product<SET, PER_HEAD, 64, 1, C, 2 * C>(64, 64, weights + head * 64 * 64, h.value + at, kept.messages + C + at);
     }
-    product<SET, C, 2 * C>(64, 2 * C, kept.messages, mix.value, kept.middle);
+    product<SET, C, 2 * C>(64, 2 * C, kept.messages, mix.value, kept.middle, mix.rounded);
     add<64 * C>(kept.middle, x.value);
     for (int square = 0; square < 64; square++) add<C>(kept.middle + square * C, global_token.value);
     mlp<FORWARD, C, HIDDEN>(64, {kept.middle}, up, down, out, kept.wide);
@@ -134,7 +135,7 @@ void block(const Position& position, Tensor x, Tensor global_token, Tensor map, 
     std::fill_n(global_token.gradient, C, 0);
     add_rows<C>(64, global_token.gradient, x.gradient);
     add_weight_gradient<2 * C, C>(64, kept.messages, x.gradient, mix);
-    product<SET, 2 * C, C>(64, C, x.gradient, mix.transposed, d_messages);
+    product<SET, 2 * C, C>(64, C, x.gradient, mix.transposed, d_messages, mix.rounded);
     transpose<64, C, C>(h.value, channels);
     for (int head = 0, at = 0; head < HEADS; head++, at += PER_HEAD) {
       const float* d_spatial = d_messages + C + at;
@@ -145,7 +146,7 @@ void block(const Position& position, Tensor x, Tensor global_token, Tensor map, 
     }
     if constexpr (ATTENDS) {
       add_weight_gradient<C, QUERY_KEY>(64, h.value, d_queries, query_key);
-      product<ADD, C, QUERY_KEY>(64, QUERY_KEY, d_queries, query_key.transposed, d_h);
+      product<ADD, C, QUERY_KEY>(64, QUERY_KEY, d_queries, query_key.transposed, d_h, query_key.rounded);
     }
     for (int source = 0; source < 64; source++) {
       each(position.attack[source], [&](int target) {
@@ -193,7 +194,7 @@ void encode_moves(const Position& position, Tensor squares, Tensor features, Ten
   alignas(64) float input[64 * MOVE_INPUTS];
   gather_moves(position, x, features.value, input);
   if constexpr (PASS == FORWARD) {
-    product<SET, D, MOVE_INPUTS>(moves, MOVE_INPUTS, input, move.value, kept.first);
+    product<SET, D, MOVE_INPUTS>(moves, MOVE_INPUTS, input, move.value, kept.first, move.rounded);
     for (int at = 0; at < moves; at++) add<D>(kept.first + at * D, global_token.value);
     mlp<FORWARD, D, D>(moves, {kept.first}, up, down, h, kept.wide);
     const Norm<D> normed(moves, h.value);
@@ -201,7 +202,7 @@ void encode_moves(const Position& position, Tensor squares, Tensor features, Ten
       for (int at = 0; at < moves; at++) kept.weights[index * 64 + at] = dot<D>(normed.row(at), score.value + index * D);
       softmax(moves, kept.weights + index * 64);
     }
-    exact_product<SET, D, 64>(2, moves, kept.weights, normed.value, move_pool.value);
+    tiled_product<SET, D, 64>(2, moves, kept.weights, normed.value, move_pool.value);
   } else {
     alignas(64) float d_scores[2 * 64], d_normed[64 * D], d_h[64 * D], d_first[64 * D], d_x[64 * C] = {};
     const Norm<D> normed(moves, h.value);
@@ -209,16 +210,16 @@ void encode_moves(const Position& position, Tensor squares, Tensor features, Ten
       for (int at = 0; at < moves; at++) d_scores[index * 64 + at] = dot<D>(normed.row(at), move_pool.gradient + index * D);
       softmax_backward(moves, kept.weights + index * 64, d_scores + index * 64);
     }
-    exact_product<ADD, D, 64>(2, moves, d_scores, normed.value, score.gradient);
-    exact_product<SET, D, 1, 64>(moves, 2, d_scores, score.value, d_normed);
-    exact_product<ADD, D, 1, 64>(moves, 2, kept.weights, move_pool.gradient, d_normed);
+    tiled_product<ADD, D, 64>(2, moves, d_scores, normed.value, score.gradient);
+    tiled_product<SET, D, 1, 64>(moves, 2, d_scores, score.value, d_normed);
+    tiled_product<ADD, D, 1, 64>(moves, 2, kept.weights, move_pool.gradient, d_normed);
     std::copy_n(h.gradient, moves * D, d_h);
     normed.backward<ADD>(d_normed, d_h);
     mlp<BACKWARD, D, D>(moves, {kept.first, d_first}, up, down, {h.value, d_h}, kept.wide);
     std::fill_n(global_token.gradient, D, 0);
     add_rows<D>(moves, global_token.gradient, d_first);
     add_weight_gradient<MOVE_INPUTS, D>(moves, input, d_first, move);
-    product<SET, 4 * C, D, 1, MOVE_INPUTS>(moves, D, d_first, move.transposed, input);
+    product<SET, 4 * C, D, 1, MOVE_INPUTS>(moves, D, d_first, move.transposed, input, move.rounded);
     scatter_moves(position, x, input, d_x);
     x.backward<SET>(d_x, squares.gradient);
   }
@@ -234,12 +235,12 @@ void score_moves(const Position& position, Tensor h, Tensor move_pool, Tensor up
     std::copy_n(h.value, moves * D, kept.first);
     for (int at = 0; at < moves; at++) add<D>(kept.first + at * D, move_pool.value);
     mlp<FORWARD, D, D>(moves, {kept.first}, up, down, last, kept.wide);
-    exact_product<SET, MOVE_OUTPUTS, D>(moves, D, Norm<D>(moves, last.value).value, head.value, scores.value);
+    tiled_product<SET, MOVE_OUTPUTS, D>(moves, D, Norm<D>(moves, last.value).value, head.value, scores.value);
   } else {
     alignas(64) float d_normed[64 * D], d_last[64 * D];
     const Norm<D> normed(moves, last.value);
     add_weight_gradient<D, MOVE_OUTPUTS>(moves, normed.value, scores.gradient, head);
-    product<SET, D, MOVE_OUTPUTS>(moves, MOVE_OUTPUTS, scores.gradient, head.transposed, d_normed);
+    product<SET, D, MOVE_OUTPUTS>(moves, MOVE_OUTPUTS, scores.gradient, head.transposed, d_normed, head.rounded);
     normed.backward<SET>(d_normed, d_last);
     mlp<BACKWARD, D, D>(moves, {kept.first, h.gradient}, up, down, {last.value, d_last}, kept.wide);
     std::fill_n(move_pool.gradient, D, 0);

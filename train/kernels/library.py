@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import torch
 from torch import Tensor
@@ -18,6 +18,8 @@ from torch import Tensor
 from chess_gpt.core.paths import cache_folder
 from chess_gpt.core.programs import COMPILER
 from chess_gpt.network.config import NetworkConfig
+
+Precision = Literal["float32", "bfloat16", "int16"]  # of the factors in products of matrices
 
 MAX_MOVES = 64  # slots in a batch
 MAX_WIDTH = 128  # the kernels keep a position on the stack
@@ -43,9 +45,9 @@ def has_kernels(config: NetworkConfig) -> bool:
     return config.kind == "board" and config.attack_features and fits and find_compiler() is not None
 
 
-def library_for(config: NetworkConfig, bf16: bool = False) -> ctypes.CDLL:
+def library_for(config: NetworkConfig, precision: Precision = "float32") -> ctypes.CDLL:
     """Built in a few seconds, and then kept in the user's cache. Raises KernelError."""
-    return _build(config.width, config.heads, config.expansion * config.width, config.move_width, bf16)
+    return _build(config.width, config.heads, config.expansion * config.width, config.move_width, precision)
 
 
 def _compile(*arguments: str) -> str:
@@ -54,8 +56,8 @@ def _compile(*arguments: str) -> str:
 
 
 @cache
-def _build(width: int, heads: int, hidden: int, move_width: int, bf16: bool) -> ctypes.CDLL:
-    shape = [f"-DC={width}", f"-DHEADS={heads}", f"-DHIDDEN={hidden}", f"-DD={move_width}", *["-DBFLOAT16"] * bf16]
+def _build(width: int, heads: int, hidden: int, move_width: int, precision: Precision) -> ctypes.CDLL:
+    shape = [f"-DC={width}", f"-DHEADS={heads}", f"-DHIDDEN={hidden}", f"-DD={move_width}", f"-D{precision.upper()}"]
     source = str(Path(__file__).with_name("kernels.cpp"))
     try:
         # With its macros, the preprocessed source also tells compilers and processors apart.

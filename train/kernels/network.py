@@ -11,7 +11,7 @@ from chess_gpt.network.features import MOVE_FEATURES, SQUARE_FEATURES, FeatureEx
 from chess_gpt.network.layers import MLP, norm
 from chess_gpt.network.network import PADDING_LOGIT, BoardBlock, Network, Outputs
 from chess_gpt.network.style import Hidden
-from train.kernels.library import MAX_MOVES, Kernels, Operand, library_for
+from train.kernels.library import MAX_MOVES, Kernels, Operand, Precision, library_for
 
 HEAD_OUTPUTS = 16  # the kernels' least width
 
@@ -32,9 +32,9 @@ def _matrices(*layers: nn.Linear | MLP) -> list[Tensor]:
 class FusedNetwork(Network):
     """Shares the parameters of `network`. It leaves `square_attention` empty, and must not run under autocast."""
 
-    def __init__(self, network: Network, threads: int = 1, bf16: bool = False) -> None:
+    def __init__(self, network: Network, threads: int = 1, precision: Precision = "float32") -> None:
         vars(self).update(vars(network))
-        self._library, self._threads = library_for(network.config, bf16), threads
+        self._library, self._threads = library_for(network.config, precision), threads
 
     def unstyled(
         self, board: Tensor, recent: Tensor, tokens: Tensor, state: Tensor, conditions: Tensor, moves: Tensor

@@ -22,10 +22,13 @@ def outputs_and_gradients(network, boards):
     return dict(enumerate(heads)) | gradients
 
 
-@pytest.mark.parametrize(("threads", "bf16", "tolerance"), [(1, False, 1e-3), (3, False, 1e-3), (1, True, 0.15)])
-def test_the_kernels_give_torchs_outputs_and_gradients(network, boards, threads, bf16, tolerance):
+@pytest.mark.parametrize(
+    ("threads", "precision", "tolerance"),
+    [(1, "float32", 1e-3), (3, "float32", 1e-3), (1, "bfloat16", 0.15), (3, "int16", 0.15)],
+)
+def test_the_kernels_give_torchs_outputs_and_gradients(network, boards, threads, precision, tolerance):
     expected = outputs_and_gradients(network, boards)
-    found = outputs_and_gradients(FusedNetwork(network, threads, bf16), boards)
+    found = outputs_and_gradients(FusedNetwork(network, threads, precision), boards)
     errors = {name: ((found[name] - value).norm() / value.norm()).item() for name, value in expected.items()}
     assert {name: error for name, error in errors.items() if not error < tolerance} == {}
 
