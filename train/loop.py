@@ -42,6 +42,7 @@ class Schedule:
     rate: float = 0.004
     cooldown: float = 0.8  # the rate falls in a line to zero over this last share of the run
     weight_decay: float = 0.03
+    optimiser: str = "muon"
 
     def __post_init__(self) -> None:
         if not (self.minutes or self.positions):
@@ -102,13 +103,13 @@ def fit(
     `stop_early` is asked after each validation and before its checkpoint, so it may put back better weights.
     Raises KeyboardInterrupt, after saving, on Ctrl-C; and UserError, without saving, if the loss is not finite.
     """
-    stepper, progress = Stepper(network, loss, machine, schedule.weight_decay), Progress()
+    stepper, progress = Stepper(network, loss, machine, schedule.weight_decay, schedule.optimiser), Progress()
     if (folder / CHECKPOINT).exists():
         weights, optimiser_state, progress = load_checkpoint(folder)
         try:
             network.load_state_dict(weights)
             stepper.optimiser.load_state(optimiser_state)
-        except (RuntimeError, IndexError) as error:
+        except RuntimeError as error:
             raise misfit(folder) from error
         progress.done = schedule.share_done(progress)
     if progress.done >= 1:

@@ -23,6 +23,7 @@ class Options:
     description: str = ""
     minutes: float | None = None
     positions: int | None = None
+    optimiser: str = "muon"  # of the hidden matrices
     batch: int | None = None  # like all that follow, None is chosen to suit the machine
     rate: float | None = None
     cooldown: float | None = None

@@ -36,6 +36,7 @@ class Size:
     mix: tuple[int, int, int]  # the share of training that each of TRAINED_ON gets
     batch: int
     rate: float
+    optimiser: str
     start: str | None = None  # a bundle to grow, in place of training the small network
     small: Words = ()  # with neither, the large network starts from random weights
     large: Words
@@ -53,7 +54,8 @@ _FULL = Size(
     cooldown=0.2,
     mix=(62, 26, 12),
     batch=1024,
-    rate=0.0025,
+    rate=0.002,
+    optimiser="shampoo",
     small=("--preset", "default", "--positions", 12_900_000, "--batch", 512, "--rate", 0.0045),
     large=("--preset", "medium"),
     style=("--positions", 3_000_000),
@@ -74,6 +76,7 @@ SIZES = {
         mix=(52, 38, 10),
         batch=4096,
         rate=0.004,
+        optimiser="muon",
         small=(),
         style=("--positions", 12_000_000, "--batch", 2048),
     ),
@@ -84,6 +87,7 @@ SIZES = {
         mix=(62, 26, 12),
         batch=8,
         rate=0.0001,
+        optimiser="shampoo",
         start="default",  # a network trained for seconds plays like nobody, and has no levels to calibrate
         large=("--set", "expansion=3"),
         style=("--positions", 64, "--batch", 32),
@@ -193,7 +197,8 @@ class Recipe:
         start = self.size.start or (self.folder / "small-bundle" if self.size.small else None)
         network = [*(["--from", start] if start else []), *self.size.large]
         schedule = ["--positions", positions, "--cooldown", cooldown, "--batch", self.size.batch]
-        return self._train(run, *self._sources(), *network, *schedule, "--rate", self.size.rate, "--seed", 2)
+        optimiser = ["--optimiser", self.size.optimiser, "--rate", self.size.rate]
+        return self._train(run, *self._sources(), *network, *schedule, *optimiser, "--seed", 2)
 
     def _measure(self, bundle: Path, *words: object, save: str | None = None) -> Words:
         return ["eval", *words, "--model", bundle, *self.workers, "--no-plot", "--save", *filter(None, [save])]

@@ -71,9 +71,11 @@ class _Objective(nn.Module):
 
 
 class Stepper:
-    def __init__(self, network: nn.Module, loss: Loss, machine: Machine, weight_decay: float) -> None:
+    def __init__(
+        self, network: nn.Module, loss: Loss, machine: Machine, weight_decay: float, method: str = "muon"
+    ) -> None:
         self.network, self.machine = network.to(machine.device).train(), machine
-        self.optimiser = Optimiser(network, weight_decay, torch.bfloat16 if machine.bf16 else torch.float32)
+        self.optimiser = Optimiser(network, weight_decay, torch.bfloat16 if machine.bf16 else torch.float32, method)
         self._plain = _Objective(machine.fastest(network), loss, machine)
         self._objective: nn.Module = self._plain
 

@@ -109,6 +109,7 @@ def schedule_for(options: Options, machine: Machine, positions: int) -> Schedule
         rate=options.rate or (FINE_TUNING_RATE if options.start else RATE),
         cooldown=Schedule.cooldown if options.cooldown is None else options.cooldown,
         weight_decay=Schedule.weight_decay if options.weight_decay is None else options.weight_decay,
+        optimiser=options.optimiser,
     )
 
 

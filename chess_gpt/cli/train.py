@@ -67,10 +67,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="SHARE",
         help="the rate falls over this last share (default: 0.8)",
     )
+    add("--optimiser", choices=["muon", "shampoo"], help="shampoo learns faster on a CPU (default: muon)")
     add("--weight-decay", type=positive_float, metavar="X")
     add("--seed", type=seed)
     add_machine(add)
-    add("--precision", choices=["bfloat16", "float32"], help="default: bfloat16, where the hardware has it")
+    add("--precision", choices=["bfloat16", "float32"], help="default: the fastest on this hardware")
     add(
         "--compile",
         action=argparse.BooleanOptionalAction,

@@ -40,7 +40,8 @@ def test_the_smoke_size_makes_a_measured_bundle_and_is_not_done_twice(data, tmp_
     assert [level["rating"] for level in manifest.levels] == [1200]
     assert {"validation", "moves", "puzzles", "searched_puzzles", "goal_win", "style"} < manifest.figures.keys()
     assert sum(map(sum, manifest.figures["levels"]["1200"]["stockfish_wdl"].values())) == 2
-    assert load_checkpoint(tmp_path / "level").progress.positions == 64
+    level = load_checkpoint(tmp_path / "level")
+    assert level.progress.positions == 64 and level.optimiser["shampoo.steps"] == 8
     assert "moves" in read_manifest(tmp_path / "stretch").figures
 
     capsys.readouterr()

@@ -121,6 +121,7 @@ def fine_tune(options: Options, folder: Path) -> Tuned:
             rate=options.rate or RATE,
             cooldown=Schedule.cooldown if options.cooldown is None else options.cooldown,
             weight_decay=options.weight_decay or 0,
+            optimiser=options.optimiser,
         )
         move_pull = EVEN_TRUST_POSITIONS / mixture.positions
         fast, anchor = (machine.fastest(each.to(machine.device)) for each in (network, start))
