@@ -23,7 +23,7 @@ class Optimiser:
     def __init__(
         self, network: nn.Module, weight_decay: float, dtype: torch.dtype = torch.float32, method: str = "muon"
     ) -> None:
-        self.weight_decay = weight_decay
+        self.weight_decay, self.method = weight_decay, method
         self.parameters = [parameter for parameter in network.parameters() if parameter.requires_grad]
         matrices = _hidden_matrices(network)
         self.hidden = Shampoo(matrices) if method == "shampoo" else Muon(matrices, dtype)
@@ -43,9 +43,12 @@ class Optimiser:
         return state | self.hidden.state()
 
     def load_state(self, state: dict[str, Tensor]) -> None:
-        """If the state is another method's, this one starts afresh, which costs a few steps."""
-        for key, value in self.hidden.state().items():
-            value.copy_(state.get(key, value))
+        """Raises RuntimeError if it is for other matrices. With no state of its own, a method starts afresh."""
+        own, saved = self.hidden.state(), {key for key in state if key.startswith(f"{self.method}.")}
+        if saved and saved != own.keys():
+            raise RuntimeError("The optimiser's state is for other matrices.")
+        for key in saved:
+            own[key].copy_(state[key])
         adam: defaultdict[int, dict[str, Tensor]] = defaultdict(dict)
         for key, value in state.items():
             if key.startswith("adam."):

@@ -56,6 +56,15 @@ def test_one_method_goes_on_from_the_state_of_the_other(first, then):
     assert second.state()["adam.0.step"] == 200
 
 
+@pytest.mark.parametrize("method", ["muon", "shampoo"])
+def test_the_state_of_other_matrices_is_refused(method):
+    one = Optimiser(new_layer(), 0, method=method)
+    two = Optimiser(nn.Sequential(new_layer(), nn.Linear(200, 40)), 0, method=method)
+    for saved, resumed in ((one, two), (two, one)):
+        with pytest.raises(RuntimeError, match="other matrices"):
+            resumed.load_state(saved.state())
+
+
 def test_shampoo_leaves_a_matrix_with_no_gradient_alone_and_passes_on_one_that_is_not_finite():
     layer = new_layer()
     optimiser, before = Optimiser(layer, 0, method="shampoo"), layer.weight.clone()
