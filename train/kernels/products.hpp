@@ -74,15 +74,6 @@ void tiled_product(int rows, int depth, const float* a, const float* b, float* c
   }
 }
 
-// Room for a second factor that all positions share, so that it is rounded once.
-struct Shared {
-  struct alignas(64) Line {
-    float pairs[16];
-  };
-  std::vector<Line> lines;
-  float unit;
-};
-
 #ifdef ROUNDED
 struct Paired {
   static constexpr int SUMS = PAIR_ACCUMULATORS;
@@ -91,6 +82,41 @@ struct Paired {
   static Lanes multiply_add(Lanes sum, float a, Lanes b) { return add_pairs(sum, a, b); }
   Lanes value(Lanes sum) const { return value_of(sum, unit); }
 };
+
+// A second factor, rounded.
+struct Factor {
+  const float* pairs;
+  float unit;
+};
+
+template <int B_ROW, int WIDTH>
+inline Factor round_into(float* pairs, int depth, const float* b) {
+  const float unit = unit_of<B_ROW>(depth, WIDTH, b, depth);
+  pair_down<B_ROW, WIDTH>(depth, WIDTH, b, unit, pairs);
+  return {pairs, unit};
+}
+
+// Room for a second factor that all positions share, so that it is rounded once.
+class Shared {
+ public:
+  template <int B_ROW, int WIDTH>
+  Factor round_once(int depth, const float* b) {
+    if (lines.empty()) {
+      lines.resize((depth + 1) / 2 * WIDTH / 16);
+      factor = round_into<B_ROW, WIDTH>((float*)lines.data(), depth, b);
+    }
+    return factor;
+  }
+
+ private:
+  struct alignas(64) Line {
+    float pairs[16];
+  };
+  std::vector<Line> lines;
+  Factor factor;
+};
+#else
+class Shared {};
 #endif
 
 // `tiled_product`, rounded if the build is. Of a's two axes, the one that is not contiguous is at most 64 long.
@@ -100,12 +126,8 @@ void product(int rows, int depth, const float* a, const float* b, float* c, Shar
   constexpr int LONG = (A_ROW * A_STEP + 15) / 16 * 16;
   alignas(64) float a_pairs[32 * LONG], own_pairs[(A_STEP == 1 ? LONG / 2 : 32) * WIDTH];
   const int pairs = (depth + 1) / 2;
-  const bool known = shared && !shared->lines.empty();
-  if (shared) shared->lines.resize(pairs * WIDTH / 16);
-  float* b_pairs = shared ? (float*)shared->lines.data() : own_pairs;
-  const float b_unit = known ? shared->unit : unit_of<B_ROW>(depth, WIDTH, b, depth);
-  if (!known) pair_down<B_ROW, WIDTH>(depth, WIDTH, b, b_unit, b_pairs);
-  if (shared) shared->unit = b_unit;
+  const auto [b_pairs, b_unit] =
+      shared ? shared->round_once<B_ROW, WIDTH>(depth, b) : round_into<B_ROW, WIDTH>(own_pairs, depth, b);
   if constexpr (A_STEP == 1) {
     const float a_unit = unit_of<A_ROW>(rows, depth, a, depth);
     pair_across<A_ROW, LONG / 2>(rows, depth, a, a_unit, a_pairs);
