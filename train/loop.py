@@ -20,6 +20,7 @@ from chess_gpt.core.errors import UserError
 from train.checkpoints import load_checkpoint, misfit, save_checkpoint
 from train.history import plot_histories, write_log
 from train.machine import Machine
+from train.options import DEFAULT_OPTIMISER
 from train.progress import Progress
 from train.runs import CHECKPOINT, LOSS_PLOT
 from train.step import BatchSource, Loss, Stepper, batches_from
@@ -42,7 +43,7 @@ class Schedule:
     rate: float = 0.004
     cooldown: float = 0.8  # the rate falls in a line to zero over this last share of the run
     weight_decay: float = 0.03
-    optimiser: str = "muon"
+    optimiser: str = DEFAULT_OPTIMISER
 
     def __post_init__(self) -> None:
         if not (self.minutes or self.positions):

@@ -6,6 +6,7 @@ import torch
 from torch import Tensor, nn
 
 from train.muon import Muon
+from train.options import DEFAULT_OPTIMISER
 from train.shampoo import Shampoo
 
 ADAM_RATE_RATIO = 1.25  # AdamW's rate, as a multiple of the matrices'
@@ -21,7 +22,11 @@ class Optimiser:
     """Trains the parameters that require a gradient. `dtype` is that of Muon's products."""
 
     def __init__(
-        self, network: nn.Module, weight_decay: float, dtype: torch.dtype = torch.float32, method: str = "muon"
+        self,
+        network: nn.Module,
+        weight_decay: float,
+        dtype: torch.dtype = torch.float32,
+        method: str = DEFAULT_OPTIMISER,
     ) -> None:
         self.weight_decay, self.method = weight_decay, method
         self.parameters = [parameter for parameter in network.parameters() if parameter.requires_grad]

@@ -6,6 +6,8 @@ from typing import Any
 
 from train.dataset.filters import Filters
 
+DEFAULT_OPTIMISER = "muon"
+
 
 @dataclass(frozen=True, kw_only=True)
 class Options:
@@ -23,7 +25,7 @@ class Options:
     description: str = ""
     minutes: float | None = None
     positions: int | None = None
-    optimiser: str = "muon"  # of the hidden matrices
+    optimiser: str = DEFAULT_OPTIMISER  # of the hidden matrices
     batch: int | None = None  # like all that follow, None is chosen to suit the machine
     rate: float | None = None
     cooldown: float | None = None

@@ -19,6 +19,7 @@ from train.dataset.batches import Batch
 from train.losses import Tensors, to_device
 from train.machine import Machine
 from train.optimiser import Optimiser
+from train.options import DEFAULT_OPTIMISER
 
 Loss = Callable[[Any, Tensors], Tensor]  # (network, batch)
 
@@ -72,7 +73,7 @@ class _Objective(nn.Module):
 
 class Stepper:
     def __init__(
-        self, network: nn.Module, loss: Loss, machine: Machine, weight_decay: float, method: str = "muon"
+        self, network: nn.Module, loss: Loss, machine: Machine, weight_decay: float, method: str = DEFAULT_OPTIMISER
     ) -> None:
         self.network, self.machine = network.to(machine.device).train(), machine
         self.optimiser = Optimiser(network, weight_decay, torch.bfloat16 if machine.bf16 else torch.float32, method)

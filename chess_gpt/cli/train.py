@@ -12,7 +12,7 @@ from chess_gpt.cli.training_flags import add_filters, add_machine, given_fields
 from chess_gpt.core.errors import UserError
 from chess_gpt.network.config import NetworkConfig
 from train.dataset.filters import Filters
-from train.options import Options
+from train.options import DEFAULT_OPTIMISER, Options
 from train.presets import PRESETS
 from train.runs import RUN_FILE, RUNS, check_new_run, newest_run, read_run, unused_run_folder
 
@@ -67,7 +67,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="SHARE",
         help="the rate falls over this last share (default: 0.8)",
     )
-    add("--optimiser", choices=["muon", "shampoo"], help="shampoo learns faster on a CPU (default: muon)")
+    add(
+        "--optimiser",
+        choices=["muon", "shampoo"],
+        help=f"shampoo learns faster on a CPU (default: {DEFAULT_OPTIMISER})",
+    )
     add("--weight-decay", type=positive_float, metavar="X")
     add("--seed", type=seed)
     add_machine(add)
