@@ -79,5 +79,5 @@ def has_bfloat16(device: torch.device) -> bool:
 
 def gains_by_int16(device: torch.device) -> bool:
     """AVX2 has ports to spare for adding up its products. AVX-512 has none."""
-    has = torch.cpu.get_capabilities()
-    return device.type == "cpu" and bool(has.get("avx2")) and not has.get("avx512_f")
+    has = torch.cpu.get_capabilities() if device.type == "cpu" else {}
+    return bool(has.get("avx2")) and not has.get("avx512_f")
