@@ -29,8 +29,9 @@ class _Axis:
         scaled = (self.covariance / (self.covariance.diagonal().mean() + 1e-30)).nan_to_num(0, 0, 0)
         scaled.diagonal().add_(damping)
         values, vectors = torch.linalg.eigh(scaled.cpu())  # which Apple's GPUs cannot do
-        for root, power in ((self.whitener, 0.5), (self.preconditioner, self.power)):
-            root.copy_((vectors * values.clamp(min=damping) ** -power) @ vectors.T)
+        roots = {power: (vectors * values.clamp(min=damping) ** -power) @ vectors.T for power in {0.5, self.power}}
+        self.whitener.copy_(roots[0.5])
+        self.preconditioner.copy_(roots[self.power])
 
 
 class _Matrix:
