@@ -1,6 +1,8 @@
 """`train --style`: teaching a finished model to follow a description. The rest of the network stays frozen."""
 
 import dataclasses
+from contextlib import nullcontext
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -37,19 +39,21 @@ RATE = 0.006
 VALIDATION_BATCHES = 8
 
 
-def _logits(network: Network, batch: Tensors) -> tuple[Tensor, Tensor]:  # each (B, M)
+def _logits(network: Network, batch: Tensors, bf16: bool = False) -> tuple[Tensor, Tensor]:  # each (B, M)
     """Without the attributes, and with them."""
     assert network.style is not None
     inputs = board_inputs(batch)
     with torch.no_grad():
         base, inner = network.unstyled(*inputs)
-    change = network.style.change(inputs[0], inputs[-1], base.policy, base.after, inner, batch["style"])
+    # The fused kernels round only the frozen layers, and these would otherwise take most of a step.
+    with torch.autocast(base.policy.device.type, torch.bfloat16) if bf16 else nullcontext():
+        change = network.style.change(inputs[0], inputs[-1], base.policy, base.after, inner, batch["style"])
     return base.move_logits, base.move_logits + change
 
 
-def style_loss(network: Network, batch: Tensors) -> Tensor:
+def style_loss(network: Network, batch: Tensors, *, bf16: bool = False) -> Tensor:
     """Every position is one where the described side is to move."""
-    return F.cross_entropy(_logits(network, batch)[1], batch["played"].long())
+    return F.cross_entropy(_logits(network, batch, bf16)[1], batch["played"].long())
 
 
 @torch.no_grad()
@@ -180,7 +184,7 @@ def train_style(options: Options, folder: Path) -> Progress:
     say(f"Training {trained:,} parameters on {machine}, in {folder}")
     return fit(
         network,
-        style_loss,
+        partial(style_loss, bf16=machine.bf16),
         batches,
         lambda: _validate(network, held_out),
         schedule,

@@ -19,7 +19,7 @@ from chess_gpt.core.prediction import OUTPUT_NAMES
 from chess_gpt.network.loading import network_of_bundle
 from tests.sample_games import pgn_of
 from train.checkpoints import network_of_run
-from train.style.training import with_attributes
+from train.style.training import style_loss, with_attributes
 
 QUICK = ["--batch", "64", "--no-compile", "--threads", "1"]
 
@@ -66,6 +66,19 @@ def query(style=None, guided=False, moves=()):
 
 def knight_share(prediction):
     return prediction.probabilities[[move.from_square in (chess.B1, chess.G1) for move in prediction.moves]].sum()
+
+
+def test_bfloat16_gives_nearly_the_gradients_of_float32(styled):
+    network = network_of_bundle(styled, with_style=True).requires_grad_()
+    batch = {name: torch.from_numpy(rows) for name, rows in network_inputs([query(), query(moves=["e4"])]).items()}
+    batch |= {"style": torch.tensor([[3, 5], [4, 0]]), "played": torch.tensor([2, 7])}
+
+    def gradient(bf16):
+        parts = torch.autograd.grad(style_loss(network, batch, bf16=bf16), list(network.style.parameters()))
+        return torch.cat([part.flatten() for part in parts])
+
+    exact = gradient(False)
+    assert 0 < (gradient(True) - exact).norm() < 0.2 * exact.norm()
 
 
 def test_new_layers_change_nothing_until_their_gates_open(base):
