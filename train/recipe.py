@@ -49,7 +49,7 @@ class Size:
 
 
 _FULL = Size(
-    positions=45_000_000,
+    positions=40_000_000,
     stretch=2_000_000,
     cooldown=0.2,
     mix=(62, 26, 12),
