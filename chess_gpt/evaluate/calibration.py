@@ -10,10 +10,11 @@ from typing import Any
 
 from chess_gpt.core.conditions import Site
 from chess_gpt.evaluate.batching import LANES
-from chess_gpt.evaluate.contestants import Bot
+from chess_gpt.evaluate.contestants import Bot, Contestant, Stockfish, stockfish_elo_range
 from chess_gpt.evaluate.faults import fault_figures, judge_level
 from chess_gpt.evaluate.intervals import Estimate, elo_of, proportion
-from chess_gpt.evaluate.rating import STEP, Budget, against_level
+from chess_gpt.evaluate.matches import play_match
+from chess_gpt.evaluate.rating import SCALE_GAP, STEP, Budget
 from chess_gpt.evaluate.workers import Model
 from chess_gpt.play.levels import Level, on_ladder
 from chess_gpt.search.mcts import STRONGEST
@@ -52,8 +53,8 @@ ROUNDS = 3
 TOLERANCE = 1 / 3  # how far a level's blunder rate may be from people's
 MAX_RAISE = -math.log(1 - TOLERANCE) / LOG_RATE_PER_STEP  # in strength, for the ladder's sake
 STEP_SCORE = 0.75  # what a level must score against one 400 points below
-# A few nodes cure blunders sooner than they bring strength, so a level that searches aims for what Elo predicts.
-SEARCHING_STEP_SCORE = 0.9
+# A few nodes cure blunders sooner than they bring strength, so a level that searches may have half of people's.
+MAX_SEARCHING_RAISE = math.log(2) / LOG_RATE_PER_STEP
 TOP_STEPS = (200, 100)  # from the last level to the labels that full strength may earn, the higher first
 TOP_NODES = 800  # full strength; the page searches these in under 2 s on two cores
 CHEAP_NODES = 12  # a trial that searches more has fewer games
@@ -108,14 +109,19 @@ class Calibration:
                 if expected > target:
                     break
                 continue
-            most = min(strength + MAX_RAISE + math.log(expected / target) / LOG_RATE_PER_STEP, self.max_strength)
+            matched = strength + math.log(expected / target) / LOG_RATE_PER_STEP
             if levels:
-                strength, beats = self._raised(rating, strength, most, levels[-1])
+                below, lead = levels[-1], (rating - (levels[-1].rating or 0)) / STEP * elo_of(STEP_SCORE)
+                strength, beats = self._raised(rating, strength, matched + MAX_RAISE, Bot(self.model, below), lead)
                 if not beats:
                     self.say(
                         f"{rating}: not offered, as no setting that blunders like its people beats the level below"
                     )
                     break
+            if self._bot(rating, strength).settings.nodes:
+                weakest, strongest = stockfish_elo_range()
+                peer = Stockfish(max(weakest, min(rating - SCALE_GAP, strongest)))
+                strength, _ = self._raised(rating, strength, matched + MAX_SEARCHING_RAISE, peer, 0)
             levels.append(self._bot(rating, strength).settings)
         return levels
 
@@ -153,31 +159,32 @@ class Calibration:
         self.say(f"{rating}: strength {strength:.2f} blunders in {rate:.1%} of moves")
         return float(rate.value)
 
-    def _raised(self, rating: int, strength: float, most: float, below: Level) -> tuple[float, bool]:
-        """The least strength up to `most` that reaches its aim against the level below, and whether it will do."""
-        steps = (rating - (below.rating or 0)) / STEP
+    def _raised(self, rating: int, strength: float, most: float, rival: Contestant, aim: float) -> tuple[float, bool]:
+        """The least strength up to `most` that leads the rival by `aim` Elo, and whether there is one."""
+        most = min(most, self.max_strength)
+        name = f"level {rival.settings.rating}" if isinstance(rival, Bot) else f"Stockfish at {rival.elo}"
         while True:
-            bot = self._bot(rating, strength)
-            aim = steps * elo_of(SEARCHING_STEP_SCORE if bot.settings.nodes else STEP_SCORE)
-            score = self._score(bot, below, aim)
-            self.say(f"{rating}: strength {strength:.2f} scores {score:.0%} against level {below.rating}")
-            if elo_of(score.value) >= aim or strength >= most:
-                return strength, elo_of(score.value) >= steps * elo_of(STEP_SCORE)
+            score = self._score(self._bot(rating, strength), rival, aim)
+            self.say(f"{rating}: strength {strength:.2f} scores {score:.0%} against {name}")
+            if (reached := elo_of(score.value) >= aim) or strength >= most:
+                return strength, reached
             strength = min(strength + 0.5, most)
 
-    def _score(self, bot: Bot, below: Level, aim: float) -> Estimate:
+    def _score(self, bot: Bot, rival: Contestant, aim: float) -> Estimate:
         """Plays a few games at a time, until it is clear whether the bot leads by `aim` Elo, or the games are spent."""
         points, games, most = 0.0, 0, 2 * self._games(bot)
+        sides = [dataclasses.replace(side, resigning=True) if isinstance(side, Bot) else side for side in (bot, rival)]
         for begun in range(0, most, 2 * LANES):
-            seconds = self.budget.seconds and self.budget.seconds * min(1, 2 * LANES / most)
-            part = dataclasses.replace(
-                self.budget,
-                games=min(2 * LANES, most - begun),
-                seed=self.budget.seed + (below.rating or 0) + begun,
-                seconds=seconds,
+            match = play_match(
+                sides[0],
+                sides[1],
+                min(2 * LANES, most - begun),
+                seed=self.budget.seed + (bot.settings.rating or 0) + begun,
+                workers=self.budget.workers,
+                seconds=self.budget.seconds and self.budget.seconds * min(1, 2 * LANES / most),
+                title="Match",
             )
-            match = against_level(bot, Bot(self.model, below), part)
-            points, games = points + match["score_below"].value * match["games_below"], games + match["games_below"]
+            points, games = points + sum(game.score for game in match.games), games + len(match.games)
             gap = proportion(points, games).map(elo_of)
             if not gap.low <= aim <= gap.high:
                 break

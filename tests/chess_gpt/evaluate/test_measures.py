@@ -1,5 +1,6 @@
 import dataclasses
 import math
+from types import SimpleNamespace
 
 import chess
 import numpy as np
@@ -18,7 +19,7 @@ from chess_gpt.evaluate.calibration import (
 from chess_gpt.evaluate.contestants import Bot, Stockfish
 from chess_gpt.evaluate.faults import fault_figures, games_at_ratings, judge_people, recorded_people
 from chess_gpt.evaluate.intervals import Estimate
-from chess_gpt.evaluate.matches import play_match
+from chess_gpt.evaluate.matches import Match, play_match
 from chess_gpt.evaluate.moves import measure_moves
 from chess_gpt.evaluate.puzzles import measure_puzzles
 from chess_gpt.evaluate.rating import Budget
@@ -170,20 +171,33 @@ def calibrating():
     return calibration.Calibration(model=None, budget=Budget(games=60), site=None, time_control=None, say=print)
 
 
-@pytest.mark.parametrize(("scores", "offered"), [({0: 1}, [0, 0]), ({2: 1}, [0, 2]), ({2: 0.8}, [0, 4]), ({8: 1}, [0])])
-def test_a_level_is_raised_to_beat_the_one_below_only_while_it_blunders_like_people(scores, offered, monkeypatch):
+def nodes_calibrated(monkeypatch, *, to_beat_the_level, to_beat_stockfish=0):
+    """Also returns each match's rival and games."""
     played = []
 
-    def against_level(bot, below, budget):
-        played.append(budget.games)
-        score = next((score for nodes, score in scores.items() if bot.settings.nodes >= nodes), 0.3)
-        return {"score_below": Estimate(score, score, score), "games_below": budget.games}
+    def play_match(bot, rival, games, **_):
+        played.append((rival, games))
+        needed = to_beat_stockfish if isinstance(rival, Stockfish) else to_beat_the_level
+        return Match([SimpleNamespace(score=float(bot.settings.nodes >= needed))] * games)
 
-    monkeypatch.setattr(calibration, "against_level", against_level)
+    monkeypatch.setattr(calibration, "play_match", play_match)
     monkeypatch.setattr(calibration, "find_strength", lambda trial, target, guess, most: (strength_for[target], target))
     strength_for = {0.08: 2, 0.06: 4}
-    assert [level.nodes for level in calibrating().levels({1600: 0.08, 2000: 0.06})] == offered
-    assert sum(played) <= 48 or scores != {0: 1}  # a clear result ends the match early
+    return [level.nodes for level in calibrating().levels({1600: 0.08, 2000: 0.06})], played
+
+
+@pytest.mark.parametrize(("needed", "offered"), [(0, [0, 0]), (2, [0, 2]), (4, [0, 4]), (8, [0])])
+def test_a_level_is_raised_to_beat_the_one_below_only_while_it_blunders_like_people(needed, offered, monkeypatch):
+    nodes, played = nodes_calibrated(monkeypatch, to_beat_the_level=needed)
+    assert nodes == offered
+    assert needed or [games for _, games in played] == [24]  # a clear result ends the match early
+
+
+@pytest.mark.parametrize(("needed", "offered"), [(8, 8), (800, 14)])
+def test_a_level_that_searches_is_raised_to_meet_stockfish_down_to_half_of_the_blunders(needed, offered, monkeypatch):
+    nodes, played = nodes_calibrated(monkeypatch, to_beat_the_level=2, to_beat_stockfish=needed)
+    assert nodes == [0, offered]
+    assert played[-1][0] == Stockfish(1750)
 
 
 @pytest.mark.parametrize(
