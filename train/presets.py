@@ -26,8 +26,8 @@ _PLAIN = {"gpt_width": 128, "token_width": 128, "gpt_depth": 4, "gpt_heads": 4}
 PRESETS = {
     "smoke": Preset(summary="the smallest, for one minute", config=_SMOKE, minutes=1, gpu_batch=1024),
     "small": Preset(summary="for ten minutes on a CPU", config=_SMALL),
-    "default": Preset(summary="the shipped model's shape, for hours on a CPU"),
-    "medium": Preset(summary="for twenty minutes on a GPU, and still about 2 MB", config=_MEDIUM),
+    "default": Preset(summary="for an hour or two on a CPU"),
+    "medium": Preset(summary="the shipped model's shape, for a day on a CPU or minutes on a GPU", config=_MEDIUM),
     "large": Preset(summary="for hours on a GPU", config=_board(256, 10, 128, 2), gpu_batch=2048),
     "huge": Preset(summary="for several GPUs", config=_board(640, 14, 256, 6), gpu_batch=1024),
     "plain-san": Preset(summary="a plain GPT over SAN tokens", config=_PLAIN | {"kind": "san"}, gpu_batch=16384),
