@@ -75,14 +75,16 @@ def test_build_ships_a_bot_of_the_files_player(tiny_bundle, games_file, tmp_path
 
 def test_a_bot_that_learned_nothing_says_so_and_is_not_to_be_published(tiny_bundle, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
-    Path("ann.pgn").write_text("".join(map(GAME.format, range(1900, 1960))))
+    # The held-back games share no move with the rest, from which even one step can learn.
+    unlike = GAME.replace("a3 a6 2. h3 h6 3. Ra2 Ra7", "Na3 Na6 2. Rb1 Rb8 3. Ra1 Ra8")
+    Path("ann.pgn").write_text("".join((GAME if year < 1956 else unlike).format(year) for year in range(1900, 1960)))
     flags = ["--from", str(tiny_bundle), "--no-preview", "--no-encoder", "--minutes", "1e-9", "--since", "1920"]
     assert main(["clone", "ann.pgn", "--player", "ann", *flags]) == 0
     printed = capsys.readouterr().out
     assert "learned nothing" in printed and "saw only 64 of their 96 moves" in printed
     assert "publish" not in printed
     assert read_manifest(Path("models/ann-bot")).trained_on["games"] == 32
-    assert {"a2a3": 40} in load_bundle("models/ann-bot").repertoire.book.values(), "the book is filtered too"
+    assert {"a2a3": 36, "b1a3": 4} in load_bundle("models/ann-bot").repertoire.book.values(), "the book is filtered too"
 
 
 def test_cloning_again_with_no_training_keeps_what_was_measured(tiny_bundle, tmp_path, monkeypatch):

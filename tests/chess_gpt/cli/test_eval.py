@@ -72,7 +72,7 @@ def test_calibrating_replaces_the_levels_and_drops_their_old_figures(bundle, cap
     manifest = read_manifest(bundle)
     assert [(level["rating"], level["nodes"]) for level in manifest.levels] == [(1000, 0)]
     assert {"levels", "goal_win", "style"} <= read_manifest(DEFAULT_BUNDLE).figures.keys()
-    assert manifest.figures.keys() == {"moves", "puzzles", "searched_puzzles"}
+    assert manifest.figures.keys() == {"validation", "moves", "puzzles", "searched_puzzles"}
 
 
 @pytest.mark.parametrize(
