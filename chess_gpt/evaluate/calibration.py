@@ -10,7 +10,7 @@ from typing import Any
 
 from chess_gpt.core.conditions import Site
 from chess_gpt.evaluate.batching import LANES
-from chess_gpt.evaluate.contestants import Bot, Contestant, Stockfish, stockfish_elo_range
+from chess_gpt.evaluate.contestants import Bot, Contestant, nearest_stockfish
 from chess_gpt.evaluate.faults import fault_figures, judge_level
 from chess_gpt.evaluate.intervals import Estimate, elo_of, proportion
 from chess_gpt.evaluate.matches import play_match
@@ -119,8 +119,7 @@ class Calibration:
                     )
                     break
             if self._bot(rating, strength).settings.nodes:
-                weakest, strongest = stockfish_elo_range()
-                peer = Stockfish(max(weakest, min(rating - SCALE_GAP, strongest)))
+                peer = nearest_stockfish(rating - SCALE_GAP)
                 strength, _ = self._raised(rating, strength, matched + MAX_SEARCHING_RAISE, peer, 0)
             levels.append(self._bot(rating, strength).settings)
         return levels

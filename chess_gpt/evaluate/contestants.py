@@ -130,4 +130,10 @@ class Stockfish:
             yield move
 
 
+def nearest_stockfish(elo: float) -> Stockfish:
+    """Within the installed version's limits."""
+    weakest, strongest = stockfish_elo_range()
+    return Stockfish(max(weakest, min(round(elo), strongest)))
+
+
 Contestant = Bot | Stockfish

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from chess_gpt.core.vocab import QUALITIES
-from chess_gpt.evaluate.contestants import Bot, Stockfish, stockfish_elo_range, stockfish_engine
+from chess_gpt.evaluate.contestants import Bot, nearest_stockfish, stockfish_engine
 from chess_gpt.evaluate.faults import fault_figures, judge_level, nerf_figures
 from chess_gpt.evaluate.intervals import Estimate, performance
 from chess_gpt.evaluate.matches import play_match
@@ -34,13 +34,12 @@ class Budget:
 
 def against_stockfish(bot: Bot, budget: Budget, stockfish_elo: int | None = None) -> dict[str, Any]:
     """Unless a strength is given, a first few games find an opponent that is a fair match for the rest."""
-    weakest, strongest = stockfish_elo_range()
     scouting = 0 if stockfish_elo else budget.games // 8 * 2
     guess = float(stockfish_elo or (bot.settings.rating or 1500) - SCALE_GAP)
     opponents: list[int] = []
     scores: list[float] = []
     for stage, games in enumerate(filter(None, (scouting, budget.games - scouting))):
-        opponent = Stockfish(max(weakest, min(round(guess), strongest)))
+        opponent = nearest_stockfish(guess)
         seconds = budget.seconds and budget.seconds * games / budget.games
         seed, title = 2 * budget.seed + stage, f"Against Stockfish at {opponent.elo}"
         match = play_match(

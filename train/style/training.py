@@ -1,7 +1,6 @@
 """`train --style`: teaching a finished model to follow a description. The rest of the network stays frozen."""
 
 import dataclasses
-from contextlib import nullcontext
 from functools import partial
 from pathlib import Path
 
@@ -46,7 +45,7 @@ def _logits(network: Network, batch: Tensors, bf16: bool = False) -> tuple[Tenso
     with torch.no_grad():
         base, inner = network.unstyled(*inputs)
     # The fused kernels round only the frozen layers, and these would otherwise take most of a step.
-    with torch.autocast(base.policy.device.type, torch.bfloat16) if bf16 else nullcontext():
+    with torch.autocast(base.policy.device.type, torch.bfloat16, enabled=bf16):
         change = network.style.change(inputs[0], inputs[-1], base.policy, base.after, inner, batch["style"])
     return base.move_logits, base.move_logits + change
 
