@@ -1,37 +1,106 @@
-"""Writing files so that a crash or a full disk never leaves half of one. `outputs.py` says which may be replaced.
+"""Writing files so that no crash, full disk or second command leaves half of one. See also `outputs.py`.
 
-Unfinished work lies beside its goal as `.NAME.partial`. After a kill, the next write or removal of NAME clears it.
+A writer of NAME holds the lock `.NAME.lock`, and its unfinished work lies in `.NAME.RANDOM.partial`. After a kill, the
+next write or removal of NAME clears both.
 """
 
+import glob
 import hashlib
+import itertools
 import json
 import os
+import secrets
 import shutil
+import sys
+import time
 from collections.abc import Iterator, Mapping
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
+from contextvars import ContextVar
 from pathlib import Path
 
+from chess_gpt.core.errors import UserError
 
-def _partial(path: Path) -> Path:
-    return path.with_name(f".{path.name}.partial")
+_RETRY_S, _QUIET_TRIES = 0.05, 40
+_held: ContextVar[frozenset[Path]] = ContextVar("held", default=frozenset())
+
+
+class BusyError(UserError):
+    """Another command holds the lock."""
+
+
+@contextmanager
+def locked(path: Path, *, wait: bool = True) -> Iterator[None]:
+    """Keep other processes and threads from writing `path`, or raise BusyError if one is and `wait` is off.
+
+    It may be nested. The system frees the lock of a process that dies. Folders made for the lock alone go with it.
+    """
+    from filelock import FileLock, Timeout  # slow to import, and most commands never need it
+
+    if (goal := path.resolve()) in _held.get():
+        yield
+        return
+    missing = [folder for folder in goal.parents if not folder.exists()]
+    lock = FileLock(goal.with_name(f".{goal.name}.lock"))
+    # Each try makes the folder afresh, since the last holder may have taken it away.
+    for tries in itertools.count():
+        with suppress(Timeout):
+            lock.acquire(timeout=0)
+            break
+        if not wait:
+            raise BusyError(f"Another command is writing {path}.")
+        if tries == _QUIET_TRIES:
+            print(f"Waiting for another command that is writing {path}.", file=sys.stderr)
+        time.sleep(_RETRY_S)
+    token = _held.set(_held.get() | {goal})
+    try:
+        yield
+    finally:
+        _held.reset(token)
+        # Before the release, so that whoever has the file open finds it gone. On Windows, filelock removes it.
+        if os.name != "nt":
+            Path(lock.lock_file).unlink(missing_ok=True)
+        lock.release()
+        with suppress(OSError):  # not empty
+            for folder in missing:
+                folder.rmdir()
+
+
+def is_scaffolding(path: Path, name: str) -> bool:
+    """Whether `path` is the lock or the unfinished work of a writer of `name`."""
+    return path.name.startswith(f".{name}.") and path.suffix in (".lock", ".partial")
+
+
+def _remove(partial: Path) -> None:
+    if partial.is_dir():
+        shutil.rmtree(partial, ignore_errors=True)
+    else:
+        partial.unlink(missing_ok=True)
+
+
+@contextmanager
+def _partial_of(path: Path) -> Iterator[Path]:
+    """A name of its own, since on some network disks a lock binds only one computer."""
+    with locked(path):
+        for abandoned in path.parent.glob(f".{glob.escape(path.name)}.{'[0-9a-f]' * 8}.partial"):
+            _remove(abandoned)
+        partial = path.with_name(f".{path.name}.{secrets.token_hex(4)}.partial")
+        try:
+            yield partial
+        finally:
+            _remove(partial)
 
 
 @contextmanager
 def atomic_file(path: Path) -> Iterator[Path]:
     """Yield a path to write to, which replaces `path` only if the block succeeds. Links and permissions are kept."""
     path = path.resolve()
-    path.parent.mkdir(parents=True, exist_ok=True)
-    partial = _partial(path)
-    partial.unlink(missing_ok=True)
-    try:
+    with _partial_of(path) as partial:
         yield partial
         with partial.open("rb+") as written:
             os.fsync(written.fileno())
         if path.exists():
             shutil.copymode(path, partial)
         partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)
 
 
 @contextmanager
@@ -40,19 +109,11 @@ def atomic_folder(path: Path) -> Iterator[Path]:
 
     This is for caches. Processes that want the same folder take turns, and the first one's stays.
     """
-    from filelock import FileLock  # slow to import, and most commands never need it
-
-    partial = _partial(path)
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with FileLock(partial.with_suffix(".lock")):
-        shutil.rmtree(partial, ignore_errors=True)
+    with _partial_of(path) as partial:
         partial.mkdir()
-        try:
-            yield partial
-            if not path.exists():
-                partial.rename(path)
-        finally:
-            shutil.rmtree(partial, ignore_errors=True)
+        yield partial
+        if not path.exists():
+            partial.rename(path)
 
 
 def write_together(folder: Path, contents: Mapping[str, bytes]) -> None:
@@ -63,8 +124,8 @@ def write_together(folder: Path, contents: Mapping[str, bytes]) -> None:
 
 
 def remove_file(path: Path) -> None:
-    path.unlink(missing_ok=True)
-    _partial(path).unlink(missing_ok=True)
+    with _partial_of(path):
+        path.unlink(missing_ok=True)
 
 
 def json_bytes(value: object) -> bytes:

@@ -6,14 +6,14 @@ from contextlib import suppress
 from pathlib import Path
 
 from chess_gpt.core.errors import UserError
-from chess_gpt.core.files import remove_file, write_atomically, write_json
+from chess_gpt.core.files import is_scaffolding, remove_file, write_atomically, write_json
 from chess_gpt.core.outputs import check_outputs
 from export.site.folders import STATIC
 
 RECORD = "chess-gpt-site.json"  # lists the files that a build made
 FORMAT = 1
-# What file managers, or a build killed at its first write, leave in a folder that looks empty.
-LITTER = {".DS_Store", "Thumbs.db", "desktop.ini", f".{RECORD}.partial"}
+# What file managers leave in a folder that looks empty.
+LITTER = {".DS_Store", "Thumbs.db", "desktop.ini"}
 
 
 def built_files(folder: Path) -> list[str] | None:
@@ -34,7 +34,7 @@ def check_site_folder(folder: Path) -> None:
     """Raise UserError unless a site can be built in `folder`. It is published whole, so it must start empty."""
     earlier = built_files(folder) is not None
     check_outputs([folder / RECORD], lambda _: earlier)
-    if not earlier and any(path.name not in LITTER for path in folder.glob("*")):
+    if not earlier and any(path.name not in LITTER and not is_scaffolding(path, RECORD) for path in folder.glob("*")):
         raise UserError(
             f"{folder} holds files that no build made, and they would be published; give --out a new or empty folder."
         )

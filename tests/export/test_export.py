@@ -39,7 +39,7 @@ def test_exporting_again_keeps_the_users_files_and_what_was_measured_on_the_same
     for path in mine:
         path.write_text("mine")
     before = set(tmp_path.rglob("*"))
-    (out / ".model.onnx.partial").write_text("left by a kill")
+    (out / ".model.onnx.0123abcd.partial").write_text("left by a kill")
 
     chess_gpt.run("export", tiny_run, "--out", out)
     assert levels and (load_bundle(out).manifest.levels, read_manifest(out).figures) == (levels, figures)

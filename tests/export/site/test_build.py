@@ -140,7 +140,7 @@ def test_a_file_added_by_hand_is_not_replaced_by_one_that_a_later_build_brings()
 
 def test_what_a_killed_build_left_is_cleared_by_the_next():
     write_site(DIST, {"static/app-1/main.js": b"one"})
-    (DIST / "static/app-1/main.js").rename(DIST / "static/app-1/.main.js.partial")
+    (DIST / "static/app-1/main.js").rename(DIST / "static/app-1/.main.js.0123abcd.partial")
     write_site(DIST, {"index.html": b"two"})
     assert {path.name for path in DIST.rglob("*")} == {"index.html", RECORD}
 
