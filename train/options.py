@@ -13,6 +13,7 @@ DEFAULT_OPTIMISER = "muon"
 class Options:
     games: list[str]  # files and folders
     valid: list[str] = field(default_factory=list)  # empty holds some games out
+    encoding: str | None = None  # of text in them that is not UTF-8 or UTF-16
     mix: list[float] | None = None  # a share for each of `games`
     filters: Filters = field(default_factory=Filters)
     player_cap: int = 1000

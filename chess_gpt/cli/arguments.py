@@ -1,6 +1,7 @@
 """Types for command-line arguments. Every number has a range, so that no flag can overflow what it is passed to."""
 
 import argparse
+import codecs
 import math
 from dataclasses import dataclass
 
@@ -39,6 +40,20 @@ class Number:
         if not self.least <= value <= self.most:
             raise argparse.ArgumentTypeError(f"{text[:40]!r} is not a number from {self.least:g} to {self.most:,}")
         return value
+
+
+def _encoding(text: str) -> str:
+    try:
+        b"\xff".decode(text, "replace")  # which refuses the codecs that are not for text
+        return codecs.lookup(text).name
+    except (LookupError, ValueError):
+        raise argparse.ArgumentTypeError(f"{text[:40]!r} is not an encoding such as cp1250 or cp1251") from None
+
+
+def add_encoding(parser: argparse.ArgumentParser) -> None:
+    """For every command that reads players' names."""
+    about = "of text that is not UTF-8 or UTF-16, such as cp1251 for Cyrillic (default: cp1252, Western European)"
+    parser.add_argument("--encoding", type=_encoding, metavar="NAME", help=about)
 
 
 count = WholeNumber(0, 10**9)  # within the 32-bit arrays that counts are compared with

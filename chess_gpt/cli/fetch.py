@@ -6,7 +6,7 @@ from pathlib import Path
 
 from chess_gpt.cli.arguments import positive_int
 from chess_gpt.core.errors import UserError
-from chess_gpt.core.outputs import check_outputs
+from chess_gpt.core.outputs import claim_outputs
 from chess_gpt.games.fetch.accounts import Fetched, account_file, fetch_account
 from chess_gpt.games.fetch.client import Client
 from chess_gpt.games.fetch.database import fetch_month, fetch_puzzles
@@ -42,9 +42,8 @@ def run(args: argparse.Namespace) -> None:
         return
     name = f"lichess-{args.month}.pgn.zst" if args.source == "month" else "lichess-puzzles.csv.zst"
     path = args.out or Path("games", name)
-    check_outputs([path])
     check_packable(path)
-    with Client(args.contact) as client:
+    with claim_outputs([path]), Client(args.contact) as client:
         if args.source == "month":
             print(f"{path}: {fetch_month(client, args.month, args.games, path):,} games")
         else:

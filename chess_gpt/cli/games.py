@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from tqdm import tqdm
 
+from chess_gpt.cli.arguments import add_encoding
 from chess_gpt.core.quality import UNKNOWN
 from chess_gpt.core.vocab import QUALITIES
 from chess_gpt.games.batch import GameBatch
@@ -20,13 +21,16 @@ from chess_gpt.games.summary import Summary
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("files", nargs="+", metavar="FILE", help="PGN or puzzle files, packed or not, or folders")
     parser.add_argument("--jsonl", action="store_true", help="print each game read as a line of JSON")
+    add_encoding(parser)
 
 
 def run(args: argparse.Namespace) -> None:
     report, summary = Report(), Summary()
     with tqdm(unit=" games", delay=1, leave=False, disable=None) as progress:
         for path in input_files(args.files):
-            for batch in (read_puzzle_games if is_puzzle_file(path) else read_games)(path, report):
+            for batch in (
+                read_puzzle_games(path, report) if is_puzzle_file(path) else read_games(path, report, args.encoding)
+            ):
                 progress.update(len(batch.games))
                 if args.jsonl:
                     sys.stdout.writelines(json.dumps(game) + "\n" for game in _games(batch))

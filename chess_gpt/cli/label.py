@@ -5,7 +5,7 @@ import os
 import sys
 from pathlib import Path
 
-from chess_gpt.cli.arguments import cores, positive_int
+from chess_gpt.cli.arguments import add_encoding, cores, positive_int
 from chess_gpt.core.programs import find_stockfish
 from chess_gpt.games.labelling import label_games
 from chess_gpt.games.report import Report
@@ -20,12 +20,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--nodes", type=positive_int, default=NODES, help="for each position (default: %(default)s)")
     parser.add_argument("--workers", type=cores, default=os.cpu_count() or 1, help="default: one for each core")
     parser.add_argument("--engine", metavar="PROGRAM", help="default: $STOCKFISH, or stockfish on PATH")
+    add_encoding(parser)
 
 
 def run(args: argparse.Namespace) -> None:
     files, program, report = input_files(args.games), find_stockfish(args.engine), Report()
     try:
-        labelled = label_games(files, args.out, report, program=program, nodes=args.nodes, workers=args.workers)
+        labelled = label_games(
+            files, args.out, report, program=program, nodes=args.nodes, workers=args.workers, encoding=args.encoding
+        )
     except KeyboardInterrupt:
         print("Stopped. Run the same command to go on.", file=sys.stderr)
         raise

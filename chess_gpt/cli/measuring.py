@@ -38,10 +38,11 @@ def add_work(parser: argparse.ArgumentParser, time_limit: str) -> None:
     parser.add_argument("--seed", type=seed, default=0, help="for the games' random numbers (default: 0)")
 
 
-def games_in(paths: Sequence[Path], limit: int | None = None) -> Iterator[Game]:
-    """The files' games, and afterwards an account on stderr of any that were skipped."""
+def games_in(paths: Sequence[Path], limit: int | None = None, encoding: str | None = None) -> Iterator[Game]:
+    """The files' games, and afterwards an account on stderr of any that were skipped, and of a guessed encoding."""
     report = Report()
-    batches = (batch for path in input_files(paths) for batch in read_games(path, report))
+    batches = (batch for path in input_files(paths) for batch in read_games(path, report, encoding))
     yield from itertools.islice((game for batch in batches for game in games_of(batch)), limit)
-    if report.skipped:
+    batches.close()  # which adds the file in hand to the report
+    if report.skipped or report.guessed:
         print(*report.lines(), sep="\n", file=sys.stderr)

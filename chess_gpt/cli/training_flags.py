@@ -26,7 +26,7 @@ def _date(last: bool) -> Callable[[str], int]:
 
 
 def add_filters(add: AddArgument) -> None:
-    """The fields of `Filters`, but for `players`."""
+    """The fields of `Filters`, but for `players` and `engines`."""
     add("--min-elo", type=positive_int, metavar="N", help="the mover's least rating, on Lichess's scale")
     add("--max-elo", type=positive_int, metavar="N")
     add("--speed", dest="speeds", action="append", choices=SPEEDS, help="repeatable")

@@ -2,6 +2,7 @@
 
 import dataclasses
 import reprlib
+import sys
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from numbers import Real
@@ -89,13 +90,20 @@ def _is_many(value: object) -> bool:
     return isinstance(value, Iterable) and not isinstance(value, str | bytes | Mapping)
 
 
+def _is_missing(value: object) -> bool:
+    """As NumPy and pandas write it in a column. Only a program that has imported pandas can hold its NA."""
+    if isinstance(value, float | np.floating):
+        return bool(np.isnan(value))
+    return value is getattr(sys.modules.get("pandas"), "NA", None)
+
+
 def _column(name: str, values: Any, length: int) -> list[Any]:
-    """A value for each board. In a column, NaN is how NumPy and pandas write a missing value."""
+    """A value for each board."""
     if hasattr(values, "__array__"):
-        values = np.asarray(values).tolist()
+        values = np.asanyarray(values).tolist()  # A masked array gives None for what it masks.
     if not _is_many(values):
         return [values] * length
-    column = [None if isinstance(value, float | np.floating) and np.isnan(value) else value for value in values]
+    column = [None if _is_missing(value) else value for value in values]
     if len(column) != length:
         raise UserError(f"{name} has {len(column):,} values for {length:,} boards. Give one value, or one for each.")
     return column

@@ -17,6 +17,7 @@ from chess_gpt.evaluate.report import Chart, Report, table
 from chess_gpt.evaluate.value_heads import value_heads_report
 from chess_gpt.evaluate.workers import Model, chunked, predict_of, run_tasks
 from chess_gpt.games.game import Game
+from chess_gpt.games.names import name_key
 
 FIRST_PLY, PLY_STEP = 10, 5
 BAND = 200
@@ -51,7 +52,7 @@ def _measure_game(
 ) -> list[tuple[Any, ...]]:
     queries, plies = [], []
     for moment in moments_of(game, players):
-        if moment.ply >= FIRST_PLY and (moment.ply - FIRST_PLY) % PLY_STEP == 0:
+        if moment.ply >= FIRST_PLY and (moment.ply - FIRST_PLY) % PLY_STEP == 0 and (players or not moment.by_engine):
             queries.append(moment.query())
             plies.append((moment.ply, moment.board.copy(stack=False), moment.points))
     predictions = [prediction for batch in chunked(queries, BATCH) for prediction in predict_of(model)(batch)]
@@ -107,7 +108,7 @@ def measure_moves(
 
     `lookahead` adds figures under that name. The others are always those of one forward pass.
     """
-    work = partial(_measure_games, model, frozenset(name.casefold() for name in players), lookahead)
+    work = partial(_measure_games, model, frozenset(map(name_key, players)), lookahead)
     tasks = chunked(enumerate(games), GAMES_PER_TASK)
     rows = np.concatenate(
         [np.empty(0, POSITION), *run_tasks(work, tasks, workers=workers, seconds=seconds, title="Moves")]

@@ -9,6 +9,7 @@ import chess
 from chess_gpt.core.conditions import Conditions
 from chess_gpt.core.encoding import History, Query, encode
 from chess_gpt.games.game import Game
+from chess_gpt.games.names import name_key
 
 _WHITE_POINTS = {"1-0": 1.0, "1/2-1/2": 0.5, "0-1": 0.0}
 
@@ -24,6 +25,10 @@ class Moment(NamedTuple):
     @property
     def player(self) -> str:
         return self.game.info.white if self.board.turn else self.game.info.black
+
+    @property
+    def by_engine(self) -> bool:
+        return self.game.info.white_is_engine if self.board.turn else self.game.info.black_is_engine
 
     @property
     def points(self) -> float:
@@ -50,12 +55,12 @@ class Moment(NamedTuple):
 
 
 def moments_of(game: Game, players: frozenset[str] = frozenset()) -> Iterator[Moment]:
-    """Those at which one of `players`, casefolded, is to move; or all of them."""
+    """Those at which one of `players`, each a `name_key`, is to move; or all of them."""
     board = game.start
     history = History.of(board)
     for ply, move in enumerate(game.moves):
         moment = Moment(game, ply, board, history)
-        if not players or moment.player.casefold() in players:
+        if not players or name_key(moment.player) in players:
             yield moment
         history = history.after(board, move)
         board.push(move)

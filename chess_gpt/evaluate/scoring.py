@@ -85,7 +85,7 @@ def _predicted(move: chess.Move, prediction: Prediction) -> dict[str, Any]:
 
 
 def score_games(model: Path, players: frozenset[str], with_clocks: bool, games: Sequence[tuple[int, Game]]) -> pa.Table:
-    """The rows of these numbered games, for the moves of `players`, casefolded, or of everyone."""
+    """The rows of these numbered games, for the moves of `players`, each a `name_key`, or of everyone."""
     rows, moves, queries = [], [], []
     for number, game in games:
         for moment in moments_of(game, players):

@@ -28,6 +28,8 @@ class GameInfo:
     black: str
     white_elo: int | None
     black_elo: int | None
+    white_is_engine: bool = False
+    black_is_engine: bool = False
     site: Site | None
     result: str | None
     fen: str | None  # None for the usual starting position.

@@ -19,7 +19,7 @@ from tqdm import tqdm
 
 from chess_gpt.core.errors import UserError
 from chess_gpt.core.files import sha256_of
-from chess_gpt.core.outputs import check_outputs
+from chess_gpt.core.outputs import check_outputs, claim_outputs
 from chess_gpt.core.score import MATE
 from chess_gpt.games.game import Game, games_of
 from chess_gpt.games.packing import check_packable, write_packed
@@ -39,31 +39,38 @@ class Labelled:
 
 
 def label_games(
-    files: Sequence[Path], out: Path, report: Report, *, program: str, nodes: int, workers: int
+    files: Sequence[Path],
+    out: Path,
+    report: Report,
+    *,
+    program: str,
+    nodes: int,
+    workers: int,
+    encoding: str | None = None,
 ) -> Labelled:
     """Copy the games to `out` with evals, keeping those that they have. Work so far lies in `out` + `.part`."""
     part = out.with_name(f"{out.name}.part")
-    check_outputs([out], inputs=files)
-    check_outputs([part], _is_part, inputs=files)
-    check_packable(out)
-    total = sum(len(batch.games) for path in files for batch in read_games(path, report))
-    inputs = hashlib.sha256(" ".join(map(sha256_of, files)).encode()).hexdigest()
-    done = _reopen(part, f"{_PART_MARK} {PART_FORMAT}: {nodes} nodes, games {inputs}\n".encode())
-    games = (game for path in files for batch in read_games(path, Report()) for game in games_of(batch))
-    analysed = 0
-    with (
-        closing(_EnginePool(program, nodes, workers)) as analysts,
-        part.open("ab", buffering=0) as file,
-        tqdm(total=total, initial=done, unit=" games", disable=None) as progress,
-    ):
-        for before, after in analysts.in_order(islice(games, done, None)):
-            file.write(format_game(after).encode())
-            analysed += after is not before
-            progress.update()
-    with part.open("rb") as labelled, write_packed(out) as whole:
-        labelled.readline()
-        shutil.copyfileobj(labelled, whole)
-    part.unlink()
+    with claim_outputs([out], inputs=files):
+        check_outputs([part], _is_part, inputs=files)
+        check_packable(out)
+        total = sum(len(batch.games) for path in files for batch in read_games(path, report, encoding))
+        inputs = hashlib.sha256(" ".join(filter(None, [*map(sha256_of, files), encoding])).encode()).hexdigest()
+        done = _reopen(part, f"{_PART_MARK} {PART_FORMAT}: {nodes} nodes, games {inputs}\n".encode())
+        games = (game for path in files for batch in read_games(path, Report(), encoding) for game in games_of(batch))
+        analysed = 0
+        with (
+            closing(_EnginePool(program, nodes, workers)) as analysts,
+            part.open("ab", buffering=0) as file,
+            tqdm(total=total, initial=done, unit=" games", disable=None) as progress,
+        ):
+            for before, after in analysts.in_order(islice(games, done, None)):
+                file.write(format_game(after).encode())
+                analysed += after is not before
+                progress.update()
+        with part.open("rb") as labelled, write_packed(out) as whole:
+            labelled.readline()
+            shutil.copyfileobj(labelled, whole)
+        part.unlink()
     return Labelled(total, analysed, done)
 
 
@@ -85,7 +92,7 @@ def _reopen(part: Path, heading: bytes) -> int:
                 end = file.tell()
         if found != heading and blank_lines >= 2:
             raise UserError(
-                f"{part} holds unfinished work from other games, another --nodes or another version of chess-gpt. "
+                f"{part} holds unfinished work from other games, other flags or another version of chess-gpt. "
                 "Run that command again, or delete the file."
             )
         file.seek(0)

@@ -18,13 +18,14 @@ __all__ = ["Report", "input_files", "read_games"]
 BLOCK_CHARS = 1 << 20
 
 
-def read_games(path: Path, report: Report) -> Iterator[GameBatch]:
+def read_games(path: Path, report: Report, encoding: str | None = None) -> Iterator[GameBatch]:
     """Yield a file's legal games of standard chess, and count the others in `report`.
 
+    `encoding` is for what is neither UTF-8 nor UTF-16.
     Raises UserError if the file is empty, damaged, not PGN, or has no usable game.
     """
     with report.of_file(path) as own:
-        yield from check_games(_records(path, own), own)
+        yield from check_games(_records(path, own, encoding), own)
         if not own.read and not own.skipped:
             raise UserError(
                 f'{path} is not PGN: it has no tags such as [White "..."] and no moves such as '
@@ -32,8 +33,8 @@ def read_games(path: Path, report: Report) -> Iterator[GameBatch]:
             )
 
 
-def _records(path: Path, report: Report) -> Iterator[Record]:
-    for name, text in open_texts(path):
+def _records(path: Path, report: Report, encoding: str | None) -> Iterator[Record]:
+    for name, text in open_texts(path, encoding, report.guessed.setdefault):
         with explain_damage(name):
             start = text.read(BLOCK_CHARS)
             if name == str(path) or start.strip():  # An archive may hold an empty file.

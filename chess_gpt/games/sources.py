@@ -7,7 +7,7 @@ import lzma
 import re
 import zipfile
 import zlib
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path, PurePath, PurePosixPath
 from typing import IO, TYPE_CHECKING, TextIO, cast
@@ -15,7 +15,7 @@ from typing import IO, TYPE_CHECKING, TextIO, cast
 import zstandard
 
 from chess_gpt.core.errors import UserError
-from chess_gpt.games.decoding import as_utf8
+from chess_gpt.games.charset import CODE_PAGE, as_utf8
 
 if TYPE_CHECKING:
     from _typeshed import SupportsRead, WriteableBuffer
@@ -67,14 +67,22 @@ def _has_content(file: Path) -> bool:
     return file.is_file() and file.stat().st_size > 0
 
 
-def open_texts(path: Path) -> Generator[tuple[str, TextIO], None, None]:
+def open_texts(
+    path: Path, encoding: str | None = None, on_guess: Callable[[str, str], object] = lambda name, line: None
+) -> Generator[tuple[str, TextIO], None, None]:
     """Yield the name and text of a file, or of each game file in a zip archive.
 
+    `encoding` is for what is neither UTF-8 nor UTF-16. Without it, `on_guess` hears of each such line.
     Read the text inside `explain_damage`, since a fault shows only when it is reached.
     """
+
+    def text(name: str, file: io.BufferedReader) -> tuple[str, TextIO]:
+        pieces = as_utf8(_unpacked(file), encoding or CODE_PAGE, lambda line: encoding or on_guess(name, line))
+        return name, io.TextIOWrapper(io.BufferedReader(_PieceReader(filter(None, pieces))), encoding="utf-8-sig")
+
     with explain_damage(str(path)), path.open("rb") as file:
         if not file.peek(4).startswith(_ZIP_MAGIC):
-            yield str(path), _text(file)
+            yield text(str(path), file)
             return
         with zipfile.ZipFile(file) as archive:
             members = [name for name in archive.namelist() if _is_member(PurePosixPath(name))]
@@ -86,15 +94,11 @@ def open_texts(path: Path) -> Generator[tuple[str, TextIO], None, None]:
                 except RuntimeError as error:  # A password, or a method that zipfile lacks.
                     raise UserError(f"Cannot unpack {path}: {error}. Unzip it first.") from error
                 with member:
-                    yield f"{path}/{name}", _text(cast(io.BufferedReader, member))
+                    yield text(f"{path}/{name}", cast(io.BufferedReader, member))
 
 
 def _is_member(name: PurePath) -> bool:
     return bool(_GAME_FILE.fullmatch(name.name)) and name.suffix.lower() != ".zip"
-
-
-def _text(file: io.BufferedReader) -> TextIO:
-    return io.TextIOWrapper(io.BufferedReader(_PieceReader(as_utf8(_unpacked(file)))), encoding="utf-8")
 
 
 def _unpacked(file: io.BufferedReader) -> IO[bytes]:

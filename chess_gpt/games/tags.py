@@ -1,13 +1,14 @@
-"""Interprets a game's PGN tags."""
+"""Interprets a game's PGN tags. The twin of site_src/js/rules/tags.js."""
 
 import re
 from functools import lru_cache
 
 import chess
 
-from chess_gpt.core.conditions import Site, TimeControl
+from chess_gpt.core.conditions import Site
 from chess_gpt.core.positions import fen_fields
 from chess_gpt.games.batch import GameInfo
+from chess_gpt.games.clocks import parse_time_control
 from chess_gpt.games.movetext import parse_result
 from chess_gpt.games.report import SkipError, quoted
 
@@ -22,9 +23,14 @@ _SPELLINGS = {
 _THOUSANDS = re.compile(r"[,.'\s](?=\d{3}$)")
 _DATE = re.compile(r"\s*(\d{4})(?:[-./](\d\d?)(?:[-./](\d\d?))?)?(?!\d)")
 _YEAR_LAST = re.compile(r"\s*(\d\d?)([-./])(\d\d?)\2(\d{4})")
-_CLOCK = re.compile(r"(?:\d+/)?(\d{1,5})(?:\+(\d{1,4}))?(?::.*)?")
 _FEN = re.compile(r"[\w/]+( [-\w]+)*", re.ASCII)
 _ONLINE = re.compile(r"https?:|freechess|\bfics\b")
+_LICHESS_GAME = re.compile(r"lichess\.org/\w{8}\b")
+_PRACTICE = re.compile(r"play vs\.? (?:coach|bot)|computer opponent|vs\.? computer", re.IGNORECASE)
+# Lichess titles an engine's account BOT. PGN's standard has Type for this, and FICS has IsComp.
+_ENGINE_TAGS = {
+    side: {f"{side}Title": "bot", f"{side}Type": "program", f"{side}IsComp": "yes"} for side in ("White", "Black")
+}
 
 
 def game_info(number: int, tags: dict[str, str], result: str | None) -> GameInfo:
@@ -33,6 +39,9 @@ def game_info(number: int, tags: dict[str, str], result: str | None) -> GameInfo
     variant = tags.get("Variant", "")
     if variant.lower().replace(" ", "") not in _STANDARD:
         raise SkipError("variant", quoted(variant))
+    if is_practice(tags):
+        raise SkipError("against a coach or computer")
+    site = _site(tags)
     date, ambiguous = _date(tags.get("UTCDate", "")) or _date(tags.get("Date", "")) or (None, False)
     return GameInfo(
         number=number,
@@ -40,14 +49,28 @@ def game_info(number: int, tags: dict[str, str], result: str | None) -> GameInfo
         black=tags.get("Black", "?").strip(),
         white_elo=parse_rating(tags.get("WhiteElo", "")),
         black_elo=parse_rating(tags.get("BlackElo", "")),
-        site=_site(tags),
+        white_is_engine=_is_engine(tags, "White"),
+        black_is_engine=_is_engine(tags, "Black"),
+        site=site,
         result=_result(tags.get("Result", "*")) or result,
         fen=start_fen(tags.get("FEN", "")),
-        time_control=_time_control(tags.get("TimeControl", "")),
+        time_control=parse_time_control(tags.get("TimeControl", ""), over_the_board=site == "fide"),
         date=date,
         date_is_ambiguous=ambiguous,
         headers=tags,
     )
+
+
+def is_practice(tags: dict[str, str]) -> bool:
+    """Chess.com's games against its coach or its bots allow hints and takebacks, so no move is a person's own."""
+    return bool(_PRACTICE.fullmatch(tags.get("Event", "").strip()))
+
+
+def _is_engine(tags: dict[str, str], side: str) -> bool:
+    for name, value in _ENGINE_TAGS[side].items():
+        if name in tags and tags[name].strip().lower() == value:
+            return True
+    return tags.get(side, "").startswith("lichess AI level")
 
 
 def parse_rating(text: str) -> int | None:
@@ -76,23 +99,16 @@ _result = lru_cache(maxsize=64)(parse_result)
 def _site(tags: dict[str, str]) -> Site | None:
     """Whose ratings these are. Masters' events carry FIDE's even when they are played online."""
     site = tags.get("Site", "").strip().lower()
-    if "/broadcast/" in site or "WhiteFideId" in tags or site.endswith(" int"):
+    # Lichess also gives FIDE ids in its own games of titled players, beside its own ratings.
+    has_ids = "WhiteFideId" in tags or "BlackFideId" in tags
+    relayed = has_ids and ("BroadcastURL" in tags or not _LICHESS_GAME.search(site))
+    if "/broadcast/" in site or relayed or site.endswith(" int"):
         return "fide"
     if "lichess.org" in site and ("/" in site or "TimeControl" in tags):
         return "lichess"
     if "chess.com" in site and ("/" in site or "TimeControl" in tags or "Link" in tags):
         return "chess.com"
     return None if site in ("", "?", "-") or _ONLINE.search(site) else "fide"
-
-
-@lru_cache(maxsize=1024)
-def _time_control(text: str) -> TimeControl | None:
-    """Of several periods, the first. Correspondence (`-`, or `1/86400`) has no clock."""
-    found = _CLOCK.fullmatch(text.replace(" ", ""))
-    if not found or text.startswith("1/"):
-        return None
-    base_s, increment_s = int(found[1]), int(found[2] or 0)
-    return TimeControl(base_s=base_s, increment_s=increment_s) if base_s or increment_s else None
 
 
 @lru_cache(maxsize=1024)

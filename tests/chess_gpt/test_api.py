@@ -5,6 +5,7 @@ import sys
 
 import chess
 import numpy as np
+import pandas as pd
 import pytest
 
 import chess_gpt
@@ -127,6 +128,16 @@ def test_predict_many_agrees_with_predict():
         alone = bot.predict(board, elo=elo, clock_s=clock_s, site="chess.com", time_control="300+0")
         assert numbers_of(forecast) == pytest.approx(numbers_of(alone), abs=1e-4)
         assert list(forecast.moves.values()) == sorted(forecast.moves.values(), reverse=True)
+
+
+def test_what_a_column_lacks_is_unknown():
+    bot, boards = chess_gpt.Bot(), [chess.Board()] * 2
+    plain = {"elo": [1200, None], "site": ["fide", None], "time_control": [None, "60+0"]}
+    frames = [pd.DataFrame(plain), pd.DataFrame(plain).convert_dtypes()]
+    masked = {"elo": np.ma.array([1200, 2800], mask=[False, True]), "site": ["fide", pd.NA]}
+    expected = [numbers_of(forecast) for forecast in bot.predict_many(boards, **plain)]
+    for columns in (*frames, plain | masked):
+        assert [numbers_of(forecast) for forecast in bot.predict_many(boards, **columns)] == expected
 
 
 def test_a_generator_may_yield_one_board_as_it_moves_on():

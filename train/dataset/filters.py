@@ -19,6 +19,7 @@ class Filters:
     """A game that lacks what a filter asks about fails it. Puzzles pass them all, except `players`."""
 
     players: tuple[str, ...] = ()  # learn only these players' moves
+    engines: bool = False  # also learn the moves of engines; those among `players` are learned anyway
     min_elo: int | None = None  # of the mover, on Lichess's scale
     max_elo: int | None = None
     speeds: tuple[Speed, ...] = ()
@@ -55,6 +56,11 @@ class Filters:
         matches: Array = (played == tokens).all(1) & games["from_start"] & (last + 4 >= first + len(tokens))
         return matches
 
+    def engine_sides(self, games: Array) -> Array:  # (G, 2)
+        """Those that are left out for being an engine's."""
+        left_out: Array = games["engine"] & (not self.engines and not self.players)
+        return left_out
+
     def sides(self, shard: Shard, games: Array, texts: list[GameText]) -> Array:  # (G, 2): White, Black
         """`games` are some of the shard's; `texts` are theirs, and are needed only to filter by opening."""
         keep = np.ones((len(games), 2), bool)
@@ -74,6 +80,7 @@ class Filters:
         keep |= games["puzzle"][:, None]
         if self.players:
             keep &= np.isin(games["player"], np.array([player_id(name) for name in self.players], np.uint64))
+        keep &= ~self.engine_sides(games)
         if self.since or self.until:
             keep &= self._dated_so(games, keep[:, 0] | keep[:, 1])[:, None]
         return keep

@@ -1,7 +1,7 @@
 """A batch of parsed games as the columns of a shard: `encoding`, done in bulk. N is the number of plies."""
 
 import hashlib
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 import chess
@@ -15,6 +15,8 @@ from chess_gpt.core.ratings import to_lichess
 from chess_gpt.core.score import chances
 from chess_gpt.core.vocab import TOKEN_ID
 from chess_gpt.games.batch import GameBatch, GameInfo
+from chess_gpt.games.clocks import think_times_s
+from chess_gpt.games.names import name_key
 
 Array = NDArray[Any]
 
@@ -25,6 +27,7 @@ GAME = np.dtype(
         ("plies", "<i4"),
         ("key", "<u8"),  # equal for copies of one game
         ("player", "<u8", 2),  # `player_id` of White and Black
+        ("engine", "?", 2),
         ("elo", "<i2", 2),  # on Lichess's scale; like the next five, -1 if unknown
         ("site", "i1"),
         ("base_s", "<i4"),
@@ -70,9 +73,10 @@ def _hash(data: bytes) -> int:
     return int.from_bytes(hashlib.blake2b(data, digest_size=8).digest(), "little")
 
 
+@lru_cache(maxsize=4096)
 def player_id(name: str | None) -> int:
-    """The same for a name in any case, and 0 for nobody in particular."""
-    name = (name or "").strip().casefold()
+    """The same for each spelling of a name, and 0 for nobody in particular."""
+    name = name_key(name or "")
     return 0 if name in ("", "?", "nn", "anonymous") else _hash(name.encode(errors="replace"))
 
 
@@ -143,7 +147,8 @@ def _game_records(batch: GameBatch, moves: Array, black_first: Array, puzzles: b
         key = _hash(repr((players, game.date, game.fen)).encode() + moves[first:end].tobytes())
         clock = game.time_control or (UNKNOWN, UNKNOWN)
         facts = (site, *clock, result, game.date or UNKNOWN, game.date_is_ambiguous, from_start, black, puzzles)
-        records.append((first, end - first, key, players, elos, *facts))
+        engines = (game.white_is_engine, game.black_is_engine)
+        records.append((first, end - first, key, players, engines, elos, *facts))
     return np.array(records, GAME)
 
 
@@ -158,8 +163,7 @@ def _fill_labels(plies: Array, batch: GameBatch, games: Array, game: Array, ply:
         plies["chances"] = plies["after"] = np.where(ply % 2, solver, -solver)
     plies["quality"] = batch.quality
     plies["clock_s"] = np.where(ply >= 2, np.roll(batch.clocks, 2), batch.clocks)
-    spent_s = plies["clock_s"] - batch.clocks + np.maximum(games["increment_s"], 0)[game]
-    plies["think_s"] = np.where(ply >= 2, spent_s.clip(0, 1e4), np.nan)
+    plies["think_s"] = think_times_s(batch).clip(max=1e4)
 
 
 def encode_games(batch: GameBatch, *, puzzles: bool = False) -> dict[str, Array]:

@@ -5,13 +5,14 @@ import os
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 from tqdm import tqdm
 
-from chess_gpt.core.files import atomic_folder, sha256_of, write_json
+from chess_gpt.core.files import atomic_folder, locked, sha256_of, write_json
 from chess_gpt.evaluate.workers import run_tasks
 from chess_gpt.games.pgn import read_games
 from chess_gpt.games.puzzles import is_puzzle_file, read_puzzle_games
@@ -19,7 +20,7 @@ from chess_gpt.games.report import Report
 from train.dataset.rows import COLUMNS, Array, encode_games
 
 # Part of each shard's name: raise it when the reader or the columns change, and shards are made afresh.
-VERSION = 2
+VERSION = 3
 
 
 class GameText(NamedTuple):
@@ -53,7 +54,7 @@ def default_cache() -> Path:
     return Path(os.environ.get("CHESS_GPT_SHARDS") or "runs/.shards")
 
 
-def write_shard(path: Path, folder: Path, *, quiet: bool = False) -> None:
+def write_shard(path: Path, folder: Path, *, encoding: str | None = None, quiet: bool = False) -> None:
     """Read a file of games or puzzles into `folder`, which appears only once it is whole."""
     report, puzzles = Report(), is_puzzle_file(path)
     written = dict.fromkeys(COLUMNS, 0)
@@ -61,7 +62,7 @@ def write_shard(path: Path, folder: Path, *, quiet: bool = False) -> None:
         files = {name: stack.enter_context((unfinished / name).open("wb")) for name in COLUMNS}
         texts = stack.enter_context((unfinished / "texts.jsonl").open("w", encoding="ascii"))
         bar = stack.enter_context(tqdm(desc=path.name, unit=" games", leave=False, disable=quiet or None))
-        for batch in (read_puzzle_games if puzzles else read_games)(path, report):
+        for batch in read_puzzle_games(path, report) if puzzles else read_games(path, report, encoding):
             columns = encode_games(batch, puzzles=puzzles)
             columns["games"]["first"] += written["plies"]
             columns["plies"]["first_legal"] += written["legal"]
@@ -76,19 +77,25 @@ def write_shard(path: Path, folder: Path, *, quiet: bool = False) -> None:
         write_json(unfinished / "report.json", list(report.lines()))
 
 
-def _write_quietly(task: tuple[Path, Path]) -> None:
+def _write_if_missing(task: tuple[Path, Path], *, encoding: str | None, quiet: bool) -> None:
     folder, path = task
-    write_shard(path, folder, quiet=True)
+    with locked(folder):
+        if not folder.exists():  # Another command may have written it meanwhile.
+            write_shard(path, folder, encoding=encoding, quiet=quiet)
 
 
-def load_shards(paths: Sequence[Path], cache: Path | None = None, *, workers: int = 1) -> list[Shard]:
+def load_shards(
+    paths: Sequence[Path], cache: Path | None = None, *, workers: int = 1, encoding: str | None = None
+) -> list[Shard]:
     """A shard for each file, in order. Files that are not in the cache are read, up to `workers` at a time."""
-    folders = [(cache or default_cache()) / f"v{VERSION}-{sha256_of(path)[:24]}" for path in paths]
+    suffix = f"-{encoding}" if encoding else ""
+    folders = [(cache or default_cache()) / f"v{VERSION}-{sha256_of(path)[:24]}{suffix}" for path in paths]
     missing = {folder: path for folder, path in zip(folders, paths, strict=True) if not folder.exists()}
     if min(workers, len(missing)) > 1:
         print(f"Reading {len(missing)} files", file=sys.stderr)
-        run_tasks(_write_quietly, missing.items(), workers=workers, title="Files", total=len(missing))
+        write = partial(_write_if_missing, encoding=encoding, quiet=True)
+        run_tasks(write, missing.items(), workers=workers, title="Files", total=len(missing))
     else:
-        for folder, path in missing.items():
-            write_shard(path, folder)
+        for task in missing.items():
+            _write_if_missing(task, encoding=encoding, quiet=False)
     return [Shard(folder) for folder in folders]

@@ -1,8 +1,6 @@
 """One person's games: finding their names, and putting the games in order."""
 
 import difflib
-import re
-import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -13,6 +11,7 @@ import numpy as np
 
 from chess_gpt.core.conditions import SITES, TimeControl
 from chess_gpt.core.errors import UserError
+from chess_gpt.games.names import name_key
 from chess_gpt.games.report import quoted
 from chess_gpt.play.imitation import BOOK_ENDS, OwnGame
 from train.dataset.filters import Filters
@@ -26,12 +25,6 @@ OWNER_SHARE = 0.9
 SUGGESTIONS = 5
 
 
-def _key(name: str) -> str:
-    """The same whatever the case and accents, and for "Carlsen, Magnus" and "Magnus Carlsen"."""
-    plain = "".join(char for char in unicodedata.normalize("NFKD", name) if not unicodedata.combining(char))
-    return " ".join(sorted(re.split(r"[\s,]+", plain.casefold().strip(" ,"))))
-
-
 def count_names(shards: Sequence[Shard]) -> Counter[str]:
     names = Counter(name for shard in shards for text in shard.texts() for name in (text.white, text.black))
     return Counter({name: games for name, games in names.items() if player_id(name)})
@@ -39,10 +32,10 @@ def count_names(shards: Sequence[Shard]) -> Counter[str]:
 
 def find_names(asked: Sequence[str], names: Counter[str]) -> tuple[str, ...]:
     """Return every spelling in `names` of the players asked for, or raise UserError with the likeliest names."""
-    keys = {name: _key(name) for name, _ in names.most_common()}
+    keys = {name: name_key(name) for name, _ in names.most_common()}
     found: list[str] = []
     for wanted in asked:
-        form = _key(wanted)
+        form = name_key(wanted)
         spellings = [name for name, key in keys.items() if key == form]
         if not spellings:
             raise UserError(f"Nobody in these games is named {quoted(wanted)}. {_suggest(form, keys, names)}")
@@ -54,7 +47,7 @@ def find_owner(names: Counter[str], games: int) -> str:
     """The one person who played nearly all of the games. Raises UserError if there is none."""
     people: Counter[str] = Counter()
     for name, count in names.items():
-        people[_key(name)] += count
+        people[name_key(name)] += count
     (owner, most), (_, second), *_ = [*people.most_common(2), ("", 0), ("", 0)]
     if most < OWNER_SHARE * games or most == second:
         raise UserError("These are not one player's games. To choose a player: chess-gpt clone FILE --player NAME")

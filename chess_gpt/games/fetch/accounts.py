@@ -20,12 +20,13 @@ from typing import Never, TypeVar
 from tqdm import tqdm
 
 from chess_gpt.core.errors import UserError
-from chess_gpt.core.outputs import check_outputs
+from chess_gpt.core.outputs import check_outputs, claim_outputs
 from chess_gpt.games.fetch.client import DROPPED, TRIES, Client, NotFoundError
 from chess_gpt.games.fetch.services import SERVICES, Account
 from chess_gpt.games.fetch.watchlist import Watchlist
 from chess_gpt.games.packing import check_packable, read_packed, write_packed
 from chess_gpt.games.sections import split_sections
+from chess_gpt.games.tags import is_practice
 
 _GAME_END = re.compile(rb"(?:1-0|0-1|1/2-1/2|\*)\n\n")
 _PGN_START = re.compile(r'\s*(?:[%;].*\n\s*)*\[ *\w+\s*"')
@@ -49,15 +50,15 @@ def account_file(service: str, user: str) -> Path:
 def fetch_account(client: Client, service: str, user: str, path: Path, most: int | None = None) -> Fetched:
     """Add the games played since the file's newest, then older ones until it holds `most`, or all."""
     part = path.with_name(f"{path.name}.part")
-    check_outputs([path], _is_utf8_pgn)
-    check_outputs([part], lambda _: _starts_with_game_of(part, service, user))
-    check_packable(path)
-    path.parent.mkdir(parents=True, exist_ok=True)
-    resumed = 0
-    if part.exists():  # Finish the download that was cut off, and then look for games played since.
-        _drop_cut_game(part)
-        resumed = _update(client, service, user, path, part, most).new
-    fetched = _update(client, service, user, path, part, most)
+    with claim_outputs([path], _is_utf8_pgn):
+        check_outputs([part], lambda _: _starts_with_game_of(part, service, user))
+        check_packable(path)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        resumed = 0
+        if part.exists():  # Finish the download that was cut off, and then look for games played since.
+            _drop_cut_game(part)
+            resumed = _update(client, service, user, path, part, most).new
+        fetched = _update(client, service, user, path, part, most)
     return Fetched(path, resumed + fetched.new, fetched.total)
 
 
@@ -81,13 +82,16 @@ def _update(client: Client, service: str, user: str, path: Path, part: Path, mos
             if not here:
                 watchlist.remove()
             raise UserError(f"{service} has no account named {user}, or it is closed. Check the spelling.") from error
+        finally:
+            if watched is not None and download.account.withheld:  # A download that resumes will be past them.
+                watchlist.write(newest_s, watched | unfinished | download.account.withheld)
     if not download.times:
         watchlist.remove()
         raise UserError(f"{user} has no finished games of standard chess on {service}. Play some, or check the name.")
     if len(download.times) > len(old):
         _join(path, part)
     part.unlink(missing_ok=True)
-    watchlist.write(max(download.times.values()), unfinished)
+    watchlist.write(max(download.times.values()), unfinished | download.account.withheld)
     return Fetched(path, len(download.times) - len(old), len(download.times))
 
 
@@ -140,12 +144,13 @@ class _Download:
     def _keep(self, since_s: int | None, most: int | None) -> None:
         # One more than is needed, since the game at `reached_s` comes again.
         for pgn in self.account.games(since_s, self.reached_s, most and most - len(self.times) + 1):
-            identity = _identify(next(split_sections([pgn])).tags)
+            tags = next(split_sections([pgn])).tags
+            identity = _identify(tags)
             if identity is None:
                 continue
             game, time_s = identity
             self.reached_s = min(time_s, self.reached_s or time_s)
-            if game in self.times:
+            if game in self.times or is_practice(tags):
                 continue
             with self.part.open("ab") as file:
                 file.write(pgn.strip().encode() + b"\n\n")

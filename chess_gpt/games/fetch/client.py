@@ -38,6 +38,10 @@ class NotFoundError(UserError):
     """The service has no such account or file."""
 
 
+class GoneError(NotFoundError):
+    """And it never will have."""
+
+
 class Client(requests.Session):
     """A session whose requests either succeed or raise UserError."""
 
@@ -80,7 +84,7 @@ class Client(requests.Session):
 
 def _refusal(status: int, problem: str) -> UserError:
     if status in (HTTPStatus.NOT_FOUND, HTTPStatus.GONE):
-        return NotFoundError(f"{problem}.")
+        return (GoneError if status == HTTPStatus.GONE else NotFoundError)(f"{problem}.")
     advice: dict[int, str] = {
         HTTPStatus.UNAUTHORIZED: "Check LICHESS_TOKEN, or unset it.",
         HTTPStatus.FORBIDDEN: "Say how the service can reach you with --contact EMAIL.",

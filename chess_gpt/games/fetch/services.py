@@ -2,20 +2,25 @@
 
 import os
 import re
+import sys
 from collections.abc import Callable, Iterator
 from datetime import UTC, datetime
 from functools import partial
 from typing import Any, Protocol
 
 import berserk
+from tqdm import tqdm
 
-from chess_gpt.core.errors import UserError
-from chess_gpt.games.fetch.client import Client, NotFoundError, address
+from chess_gpt.games.fetch.client import Client, GoneError, NotFoundError, address
 
 _LICHESS_STANDARD = {"standard", "fromPosition"}
+# Lichess's PGN says "Time forfeit" both when a flag fell and when a player left. Its status tells which.
+_LICHESS_ENDINGS = {"outoftime": "Lost on time", "timeout": "Abandoned"}
 
 
 class Account(Protocol):
+    withheld: set[int]  # Times whose games the service would not send, but may another day.
+
     def games(self, since_s: int | None, until_s: int | None, most: int | None) -> Iterator[str]:
         """Yield the PGN of the games between two Unix times, and perhaps some beyond. About `most` will be taken."""
 
@@ -30,6 +35,7 @@ class LichessAccount:
     """
 
     def __init__(self, client: Client, user: str) -> None:
+        self.withheld: set[int] = set()
         if token := os.environ.get("LICHESS_TOKEN", "").strip():
             client.headers["Authorization"] = f"Bearer {token}"
         games = berserk.clients.Games(client, address("LICHESS"))
@@ -45,7 +51,8 @@ class LichessAccount:
             ):
                 sent, until_ms = sent + 1, round(game["createdAt"].timestamp() * 1000) + 1
                 if game["variant"] in _LICHESS_STANDARD:
-                    yield game["pgn"]
+                    ending = _LICHESS_ENDINGS.get(game["status"], "Time forfeit")
+                    yield game["pgn"].replace('[Termination "Time forfeit"]', f'[Termination "{ending}"]')
             if most is None or sent < most:
                 return
             most *= 2  # Variants took up some of the number asked for.
@@ -60,6 +67,7 @@ class ChessComAccount:
         self._client = client
         self._url = f"{address('CHESS_COM')}/pub/player/{user.lower()}/games"
         self._months: list[str] | None = None
+        self.withheld: set[int] = set()
 
     def games(self, since_s: int | None, until_s: int | None, most: int | None) -> Iterator[str]:
         if self._months is None:
@@ -70,15 +78,24 @@ class ChessComAccount:
             try:
                 games = self._client.get(f"{self._url}/{month}").json()["games"]
             except NotFoundError as error:
-                raise UserError(
-                    f"Chess.com lists games for {month} but will not send them. Try again later."
-                ) from error
+                self._months.remove(month)
+                self._pass_over(month, for_good=isinstance(error, GoneError))
+                continue
             for game in sorted(games, key=lambda game: -game["end_time"]):
                 if game.get("rules") == "chess" and game.get("pgn"):
                     yield game["pgn"]
 
     def unfinished(self) -> set[int]:
         return set()  # It files a game under its end.
+
+    def _pass_over(self, month: str, *, for_good: bool) -> None:
+        again = "" if for_good else " The next fetch will ask again."
+        tqdm.write(
+            f"Chess.com lists games for {month} but will not send them, so they are left out.{again}", sys.stderr
+        )
+        if not for_good:
+            year, number = map(int, month.split("/"))
+            self.withheld.add(int(datetime(year + number // 12, number % 12 + 1, 1, tzinfo=UTC).timestamp()) - 1)
 
 
 def _month(time_s: int) -> str:

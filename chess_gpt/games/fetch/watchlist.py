@@ -1,6 +1,7 @@
 """Remembers which games were in progress at a fetch, in a hidden file beside the PGN.
 
 Lichess files a game under its start, so once it ends a correspondence game turns up among games fetched long ago.
+A month that Chess.com would not send is remembered in the same way.
 """
 
 import json

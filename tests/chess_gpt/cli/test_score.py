@@ -96,6 +96,10 @@ def test_one_players_moves_keep_their_games_numbers():
     assert [(row["game"], row["san"]) for row in scored("--player", "-rex-".center(7))] == [(2, "Kd7")]
 
 
+def test_a_player_is_found_whatever_the_order_and_accents_of_the_name():
+    assert scored("--player", "ann muller") == [row for row in scored() if row["player"] == "Müller, Ann"] != []
+
+
 @pytest.mark.parametrize("out", ["moves.csv", "moves.parquet"])
 def test_a_table_replaces_an_earlier_one_but_only_when_whole(out, capsys):
     command = ["score", "games.pgn", "--out", out, "--workers", "1"]

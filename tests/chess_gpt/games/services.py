@@ -39,6 +39,10 @@ class Services(ThreadingHTTPServer):
         self.variants = set()  # Lichess's games of these numbers are atomic,
         self.ongoing = set()  # these have not ended,
         self.slow = set()  # and these ended after all the others.
+        self.left = set()  # In these the loser left,
+        self.flagged = set()  # and in these lost on time.
+        self.coached = set()  # Chess.com's games of these numbers are against its coach,
+        self.withheld = {}  # and these months answer with a status.
         self.files = {}
         self.faults = []
         self.requests = []
@@ -46,7 +50,14 @@ class Services(ThreadingHTTPServer):
         self.bytes_sent = 0
 
     def game(self, number, site):
-        return account_game(number, site, self.moves[number % len(self.moves)])
+        pgn = account_game(number, site, self.moves[number % len(self.moves)])
+        if number in self.left | self.flagged:  # As lila's PgnDump writes both.
+            pgn = pgn.replace("\n\n", '\n[Termination "Time forfeit"]\n\n')
+        return pgn.replace('"Game"', '"Play vs Coach"') if number in self.coached else pgn
+
+    def status(self, number):
+        statuses = {"started": self.ongoing, "timeout": self.left, "outoftime": self.flagged}
+        return next((status for status, numbers in statuses.items() if number in numbers), "resign")
 
     def lichess_games(self, query):
         """As lila's GameApiV2 answers: by start, or with a filter from the search index, by last move."""
@@ -55,7 +66,7 @@ class Services(ThreadingHTTPServer):
             {
                 "id": n,
                 "variant": "atomic" if n in self.variants else "standard",
-                "status": "started" if n in self.ongoing else "resign",
+                "status": self.status(n),
                 "createdAt": int(played(n).timestamp()) * 1000 + 500,
                 "lastMoveAt": int(played(self.games if n in self.slow else n).timestamp()) * 1000 + 600_000,
             }
@@ -77,7 +88,7 @@ class Handler(BaseHTTPRequestHandler):
         url = urlsplit(self.path)
         query = dict(parse_qsl(url.query))
         server.requests.append((url.path, query, self.headers))
-        fault = server.faults.pop(0) if server.faults else None
+        fault = server.faults.pop(0) if server.faults else server.withheld.get(url.path[-7:])
         body = self.body(url.path, query)
         if isinstance(fault, int) or body is None:
             self.send_error(fault or 404)

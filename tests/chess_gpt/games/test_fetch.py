@@ -134,6 +134,48 @@ def test_variants_are_left_out_and_do_not_count_toward_a_limit(server, client):
     assert numbers() == [0, 1, 2, 3, 4, 6]
 
 
+def test_games_against_the_coach_are_left_out_and_do_not_count_toward_a_limit(server, client):
+    server.coached = {9, 11}
+    fetch_account(client, "chess.com", "ann", OUT, most=3)
+    assert numbers() == [7, 8, 10]
+
+
+def test_a_player_who_left_is_told_from_one_whose_flag_fell(server, client):
+    server.games, server.left, server.flagged = 3, {0}, {1}
+    fetch_account(client, "lichess", "ann", OUT)
+    (batch,) = read_games(OUT, Report())
+    assert [game.headers.get("Termination") for game in batch.games] == [None, "Lost on time", "Abandoned"]
+
+
+@pytest.mark.parametrize(("month", "missing"), [("2024/01", range(4)), ("2024/02", (4, 5)), ("2024/04", (10, 11))])
+def test_a_month_that_is_not_found_is_passed_over_and_fetched_once_it_is(server, client, capsys, month, missing):
+    server.withheld = {month: 404}
+    for _ in range(2):
+        fetch_account(client, "chess.com", "ann", OUT)
+        assert numbers() == [n for n in range(12) if n not in missing]
+        assert capsys.readouterr().err.count(f"games for {month} but will not send them") == 1
+    server.withheld = {}
+    assert fetch_account(client, "chess.com", "ann", OUT).new == len(missing)
+    assert numbers() == list(range(12))
+
+
+def test_a_month_that_is_gone_is_not_asked_for_again(server, client):
+    server.withheld = {"2024/02": 410}
+    for _ in range(2):
+        fetch_account(client, "chess.com", "ann", OUT)
+    assert numbers() == [n for n in range(12) if n not in (4, 5)]
+    assert sum(path.endswith("2024/02") for path, *_ in server.requests) == 1
+
+
+def test_a_month_that_was_not_found_is_remembered_when_the_download_is_cut_off(server, client):
+    server.withheld = {"2024/03": 404, "2024/01": 503}
+    with pytest.raises(UserError, match="503"):
+        fetch_account(client, "chess.com", "ann", OUT)
+    server.withheld = {}
+    fetch_account(client, "chess.com", "ann", OUT)
+    assert numbers() == list(range(12))
+
+
 def test_a_long_game_does_not_make_a_resumed_fetch_skip_those_since_its_start(server, client):
     server.slow, server.faults = {1}, [None, 0.4]
     fetch_account(client, "lichess", "ann", OUT)

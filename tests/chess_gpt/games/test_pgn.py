@@ -17,7 +17,7 @@ from chess_gpt.cli.main import main
 from chess_gpt.core.conditions import TimeControl
 from chess_gpt.core.errors import UserError
 from chess_gpt.core.score import MATE
-from chess_gpt.games.decoding import BLOCK_BYTES
+from chess_gpt.games.charset import BLOCK_BYTES
 from chess_gpt.games.game import games_of
 from chess_gpt.games.movetext import MAX_COMMENT_CHARS, MAX_NESTING, MAX_PLIES
 from chess_gpt.games.pgn import Report, input_files, read_games
@@ -33,16 +33,16 @@ TAGS, MOVES, UCI = SHARED["tags"], SHARED["moves"], SHARED["uci"]
 GAME = f"{TAGS}{MOVES}\n\n"
 
 
-def read_path(path):
+def read_path(path, encoding=None):
     report = Report()
-    return [game for batch in read_games(path, report) for game in games_of(batch)], report
+    return [game for batch in read_games(path, report, encoding) for game in games_of(batch)], report
 
 
 @pytest.fixture
 def read(tmp_path):
-    def read(content, name="games.pgn"):
+    def read(content, name="games.pgn", encoding=None):
         (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
-        return read_path(tmp_path / name)
+        return read_path(tmp_path / name, encoding)
 
     return read
 
@@ -70,7 +70,7 @@ PACKERS = {
 
 @pytest.mark.parametrize("name", [name for name, case in EXPECTED.items() if "error" not in case])
 def test_each_case_gives_its_expected_games(name):
-    games, report = read_path(CASES / name)
+    games, report = read_path(CASES / name, {"windows-1250.pgn": "cp1250", "windows-1251.pgn": "cp1251"}.get(name))
     found = {
         "games": report.read,
         "skipped": report.skipped.total(),
@@ -167,8 +167,25 @@ def test_packed_files_are_read_whatever_their_name_and_refused_when_cut(read, ki
 @pytest.mark.parametrize("encoding", ["utf-8", "cp1251", "utf-16", "utf-16-be"])
 def test_a_name_is_decoded_however_late_in_a_packed_file_it_comes(read, encoding):
     filler = f"{TAGS}1. e4 {{{'x' * 90_000}}} *\n" * (BLOCK_BYTES // 90_000 + 2)
-    games, _ = read(gzip.compress((filler + GAME.replace("Ann", "Карпов") + filler).encode(encoding), 1))
+    games, _ = read(
+        gzip.compress((filler + GAME.replace("Ann", "Карпов") + filler).encode(encoding), 1), encoding="cp1251"
+    )
     assert {game.info.white for game in games} == {"Ann", "Карпов"}
+
+
+def test_a_guessed_code_page_is_told_and_another_leaves_utf_8_alone(tmp_path, capsys):
+    path = tmp_path / "games.pgn"
+    path.write_bytes(GAME.replace("Ann", "Müller").encode() * 2 + GAME.replace("Ann", "Таль").encode("cp1251"))
+    assert main(["games", str(path)]) == 0
+    told = capsys.readouterr().out
+    assert """read as windows-1252: '[White "Òàëü"]'""" in told and "--encoding" in told and "'Müller' 2" in told
+    assert main(["games", str(path), "--encoding", "Windows-1251"]) == 0
+    told = capsys.readouterr().out
+    assert "'Müller' 2, 'Таль' 1" in told and "--encoding" not in told
+    for wrong in ("cyrilic", "base64", "idna"):
+        with pytest.raises(SystemExit):
+            main(["games", str(path), "--encoding", wrong])
+        assert "is not an encoding such as" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize(

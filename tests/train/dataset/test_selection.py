@@ -1,10 +1,12 @@
 import random
 from collections import Counter
+from pathlib import Path
 
 import chess
 import numpy as np
 import pytest
 
+from chess_gpt.core.conditions import SPEEDS
 from chess_gpt.core.errors import UserError
 from tests.sample_games import pgn_of, random_game
 from train.dataset.batches import Batches
@@ -12,6 +14,7 @@ from train.dataset.filters import Filters
 from train.dataset.selection import select
 from train.dataset.shards import load_shards
 
+REPORTS = Path(__file__).parents[2] / "cases" / "reports"
 SET_UP = "r3k2r/pppppppp/8/8/8/8/PPPPPPPP/R3K2R w KQkq - 0 1"  # no move from it counts for less as an opening move
 
 
@@ -110,6 +113,54 @@ def test_copies_are_dropped_and_held_out_games_are_never_drawn(games_file, tmp_p
     learned, held = ({game for _, game, _ in draws(mixture, 5000)} for mixture in selection[:2])
     assert selection.duplicates == 100
     assert held and not learned & held and len(learned | held) == 100
+
+
+def test_copies_under_another_order_of_a_name_count_once(tmp_path):
+    shards = load_shards([REPORTS / "copies-a.pgn", REPORTS / "copies-b-name-order.pgn"])
+    selection = select([shards], Filters(players=("ada rowan",)), tmp_path, hold_out=False)
+    assert (selection.train.games, selection.duplicates) == (3, 3)
+
+
+def test_validation_leaves_out_copies_of_the_games_that_are_learned_from(tmp_path):
+    games, valid = load_shards([REPORTS / "copies-a.pgn", REPORTS / "copies-b-name-order.pgn"])
+    selection = select([[games]], Filters(until=20240302), tmp_path, valid=[valid])
+    assert (selection.train.games, selection.duplicates, selection.valid_copies) == (2, 0, 2)
+    assert {(shard, game) for shard, game, _ in draws(selection.held_out, 50)} == {(valid, 2)}
+
+
+@pytest.mark.parametrize(
+    ("filters", "expected", "left_out"),
+    [
+        (Filters(), {"0w", "0b", "1w"}, 15),
+        (Filters(engines=True), {"0w", "0b", "1w", "1b", "2w", "2b"}, 0),
+        (Filters(players=("EngineOne",)), {"1b", "2b"}, 0),
+    ],
+)
+def test_the_moves_of_engines_are_learned_only_when_asked_for(tmp_path, filters, expected, left_out):
+    selection = select([load_shards([REPORTS / "bot-accounts.pgn"])], filters, tmp_path, hold_out=False)
+    assert {f"{game}{'wb'[ply % 2]}" for _, game, ply in draws(selection.train, 200)} == expected
+    assert selection.engine_moves == left_out
+
+
+def test_games_with_a_delay_have_a_speed():
+    (shard,) = load_shards([REPORTS / "time-controls.pgn"])
+    found = {
+        speed: Filters(speeds=(speed,)).sides(shard, shard.games, [])[:, 0].nonzero()[0].tolist() for speed in SPEEDS
+    }
+    assert found == {"bullet": [], "blitz": [7], "rapid": [6], "classical": [0, 1, 2, 3, 4, 5]}
+
+
+def test_a_berserk_player_is_given_no_increment():
+    (shard,) = load_shards([REPORTS / "berserk.pgn"])
+    assert shard.plies["think_s"][2::2].tolist() == [0, 1, 0]
+    assert shard.plies["think_s"][3::2].tolist() == [0, 1, 0]
+
+
+def test_a_file_is_read_afresh_in_another_encoding(tmp_path):
+    path = tmp_path / "games.pgn"
+    path.write_text(pgn_of(line("e4"), White="Таль"), encoding="cp1251")
+    names = [next(load_shards([path], encoding=encoding)[0].texts()).white for encoding in (None, "cp1251")]
+    assert names == ["Òàëü", "Таль"]
 
 
 def test_ranks_split_the_very_batch_that_one_process_gets(games_file, tmp_path):
