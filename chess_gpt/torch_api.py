@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 import chess
 
-from chess_gpt.bundle.manifest import CUSTOM_NETWORK, About
+from chess_gpt.bundle import bundle_folder
 from chess_gpt.bundle.plain import plain_inputs, tokens_of
 from chess_gpt.cli.main import TRAINING_LIBRARIES, missing_library
 from chess_gpt.cli.shadowing import check_not_shadowed
@@ -24,6 +24,8 @@ if TYPE_CHECKING:
     from torch import Tensor
 
     from chess_gpt.network.network import AnyNetwork
+
+_ORIGIN = "loaded_from"  # an attribute of a loaded network, which its copies share: the folder of its bundle
 
 
 @contextmanager
@@ -47,7 +49,10 @@ def load_network(model: str | Path | None = None) -> AnyNetwork:
     """A bundle's `torch.nn.Module`, less any style layers, in float32 on the CPU."""
     with _needing_torch():
         from chess_gpt.network.loading import network_of_bundle
-    return network_of_bundle(model).eval()
+    folder = bundle_folder(model)
+    network = network_of_bundle(folder).eval()
+    setattr(network, _ORIGIN, folder.absolute())
+    return network
 
 
 def network_inputs(
@@ -117,16 +122,18 @@ def _is_standard(network: AnyNetwork) -> bool:
 
 
 def save_network(network: AnyNetwork, out: str | Path, *, name: str | None = None, description: str = "") -> None:
-    """Write it to the folder `out` as a bundle, checked against torch. `name` is by default the folder's."""
+    """Write it to the folder `out` as a bundle, checked against torch, with what still holds of the one it came from.
+
+    `name` is by default that of the bundle in `out`, or else the folder's.
+    """
     _check_network(network)
     if not isinstance(out, str | Path):
         raise UserError(f"out must be the path of a folder, not a {type(out).__name__}.")
     check_not_shadowed("export")
     with _needing_torch():
-        from export.bundling import write_bundle
-    about = About(
-        name=text_field({"name": name}, "name") or Path(out).resolve().name,
-        description=text_field({"description": description}, "description") or "",
-        trained_on={} if _is_standard(network) else {CUSTOM_NETWORK: True},
+        from export.bundling import resave
+    name, description = (
+        text_field({"name": name}, "name"),
+        text_field({"description": description}, "description") or "",
     )
-    write_bundle(network, about, Path(out))
+    resave(network, getattr(network, _ORIGIN, Path(out)), Path(out), name, description, _is_standard(network))

@@ -1,7 +1,6 @@
 """Putting a bundle's files into its folder, which needs no torch."""
 
 import dataclasses
-import sys
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -26,14 +25,11 @@ def check_bundle_folder(out: Path, flag: str = "--out") -> Manifest | None:
     return earlier
 
 
-def write_files(out: Path, manifest: Manifest, contents: Mapping[str, bytes], earlier: Manifest | None) -> Manifest:
-    """Replace the bundle that `check_bundle_folder` found. Returns the manifest, which now lists `contents`."""
+def write_files(out: Path, manifest: Manifest, contents: Mapping[str, bytes]) -> Manifest:
+    """While `changing` it, replace the bundle in `out`. Returns the manifest, which now lists `contents`."""
     manifest = dataclasses.replace(manifest, files={name: describe_content(body) for name, body in contents.items()})
     # The manifest goes first, so that even after a kill the next export knows these files for a bundle's.
     write_together(out, {MANIFEST: json_bytes(dataclasses.asdict(manifest)), **contents})
     for name in set(FILES) - {MANIFEST, *contents}:
         remove_file(out / name)
-    if earlier and earlier.levels and earlier.levels != manifest.levels:
-        advice = f"To tune new ones: chess-gpt calibrate --model {out}"
-        print(f"The bundle's old levels were tuned for other weights. {advice}", file=sys.stderr)
     return manifest

@@ -9,42 +9,39 @@ from typing import NamedTuple
 
 import onnx
 import safetensors.torch
-import torch
 
 from chess_gpt.bundle.manifest import (
+    CUSTOM_NETWORK,
+    MANIFEST,
     MODEL,
     VOCAB_FILE,
     WEIGHTS,
     About,
     Manifest,
-    check_file,
+    changing,
+    describe_content,
+    read_file,
+    read_manifest,
+    unmeasured,
 )
 from chess_gpt.bundle.repertoire import REPERTOIRE_FILE
 from chess_gpt.bundle.style import describe_style, parse_style_table
-from chess_gpt.core.errors import UserError
 from chess_gpt.core.prediction import THINK_EDGES_S
 from chess_gpt.core.vocab import UCI_VOCAB, VOCAB
-from chess_gpt.network.migration import current_weights
+from chess_gpt.network.carrying import CarriedStyles
+from chess_gpt.network.loading import network_of
 from chess_gpt.network.network import AnyNetwork, Network
 from chess_gpt.style.table import STYLE_FILE, StyleTable
 from export.bundle_files import check_bundle_folder, write_files
 from export.graph import fused, traced
+from export.keeping import held_styles, holds_weights, rounded_weights
 from export.parity import check_parity
-from export.quantize import on_byte_grid, shrink
+from export.quantize import shrink
 
 
 class Exported(NamedTuple):
     manifest: Manifest
     difference: float  # the largest between onnxruntime and torch
-
-
-def _holds_weights(folder: Path, manifest: Manifest, weights: dict[str, torch.Tensor]) -> bool:
-    """Compares tensors, since a file of an older format has other names for the same ones."""
-    try:
-        held = current_weights(safetensors.torch.load(check_file(folder, manifest, WEIGHTS).read_bytes()))
-    except (UserError, safetensors.SafetensorError):
-        return False
-    return held.keys() == weights.keys() and all(torch.equal(held[name], weights[name]) for name in held)
 
 
 def checked_graph(network: AnyNetwork) -> tuple[onnx.ModelProto, float]:
@@ -65,15 +62,52 @@ def checked_graph(network: AnyNetwork) -> tuple[onnx.ModelProto, float]:
 
 
 def write_bundle(
-    network: AnyNetwork, about: About, out: Path, style: StyleTable | None = None, repertoire: bytes | None = None
+    network: AnyNetwork,
+    about: About,
+    out: Path,
+    style: StyleTable | None = None,
+    repertoire: bytes | None = None,
+    carried: CarriedStyles | None = None,
 ) -> Exported:
-    """Weights are rounded first, so that the ONNX file and the safetensors file hold the same model."""
-    earlier = check_bundle_folder(out)
-    network = copy.deepcopy(network).cpu().eval()
-    weights = {name: value.half().contiguous() for name, value in network.state_dict().items()}
-    for name, value in weights.items():
-        if name.startswith("style.") and value.ndim == 2:  # every first game downloads these, and few use them
-            weights[name] = torch.from_numpy(on_byte_grid(value.float().numpy())).half()
+    """Replace the bundle in `out`, keeping what of it still holds.
+
+    `style` is the table of the network's own style layers. With none, it gets `carried` or the old ones, if they work.
+    """
+    check_bundle_folder(out)
+    with changing(out):
+        earlier = check_bundle_folder(out)
+        network = copy.deepcopy(network).cpu().eval()
+        if style is None and not about.trained_on.get(CUSTOM_NETWORK):
+            offers = [carried, held_styles(out)]
+            for styles in filter(None, reversed(offers) if holds_weights(out, network) else offers):
+                if styled := styles.put_on(network):
+                    network, style = styled, styles.table
+                    break
+        manifest, contents, difference = _bundled(network, about, style, repertoire)
+        if earlier:
+            manifest = _with_measurements(manifest, earlier, out, network, contents[MODEL])
+        return Exported(write_files(out, manifest, contents), difference)
+
+
+def _with_measurements(new: Manifest, earlier: Manifest, out: Path, network: AnyNetwork, graph: bytes) -> Manifest:
+    """What `calibrate` and `eval --save` measured holds while the weights do, and the player that they copy."""
+    same = earlier.persona == new.persona and holds_weights(out, network)
+    if any(manifest.trained_on.get(CUSTOM_NETWORK) for manifest in (new, earlier)):  # the weights are not all of it
+        same = same and earlier.files.get(MODEL) == describe_content(graph)
+    if same and (earlier.levels or earlier.figures):
+        same_styles = holds_weights(out, network, with_style=True)
+        figures = {name: found for name, found in earlier.figures.items() if same_styles or name != "style"}
+        return dataclasses.replace(new, levels=earlier.levels, figures=figures)
+    if not (new.levels or new.figures) and earlier.kind == new.kind:
+        return dataclasses.replace(new, levels=unmeasured(earlier.levels))
+    return new
+
+
+def _bundled(
+    network: AnyNetwork, about: About, style: StyleTable | None, repertoire: bytes | None
+) -> tuple[Manifest, dict[str, bytes], float]:
+    """The network's weights are rounded first, so that the ONNX file and the safetensors file hold the same model."""
+    weights = rounded_weights(network)
     network.load_state_dict(weights)
     graph, difference = checked_graph(network)
 
@@ -85,9 +119,6 @@ def write_bundle(
         **({STYLE_FILE: style.to_json()} if style else {}),
         **({REPERTOIRE_FILE: repertoire} if repertoire else {}),
     }
-    # What `calibrate` and `eval --save` measured holds for as long as the weights do, and the player that they copy.
-    holds = earlier and earlier.persona == about.persona and _holds_weights(out, earlier, weights)
-    measured = earlier if earlier and holds else about
     manifest = Manifest(
         name=about.name,
         description=about.description,
@@ -100,28 +131,52 @@ def write_bundle(
         think_edges_s=list(THINK_EDGES_S),
         trained_on=about.trained_on,
         persona=about.persona,
-        levels=measured.levels,
-        figures=measured.figures,
+        levels=about.levels,
+        figures=about.figures,
         style=describe_style(style) if style else None,
     )
-    return Exported(write_files(out, manifest, contents, earlier), difference)
+    return manifest, contents, difference
+
+
+def resave(network: AnyNetwork, origin: Path, out: Path, name: str | None, description: str, standard: bool) -> None:
+    """Write a network that was loaded from the bundle `origin`, with all of that bundle's that still holds."""
+    check_bundle_folder(out)
+    with changing(out):
+        named = check_bundle_folder(out) or About(name=out.resolve().name)
+        start: About = About(name="")
+        repertoire = None
+        if (origin / MANIFEST).is_file():
+            start = manifest = read_manifest(origin)
+            repertoire = read_file(origin, manifest, REPERTOIRE_FILE) if REPERTOIRE_FILE in manifest.files else None
+        unchanged = standard and holds_weights(origin, network)
+        counts = {key: count for key, count in start.trained_on.items() if key != CUSTOM_NETWORK}
+        about = About(
+            name=name or named.name,
+            description=description or named.description,
+            trained_on=counts | ({} if standard else {CUSTOM_NETWORK: True}),
+            persona=start.persona,
+            levels=start.levels if unchanged else unmeasured(start.levels),
+            figures=start.figures if unchanged else {},
+        )
+        write_bundle(network, about, out, repertoire=repertoire, carried=held_styles(origin))
 
 
 def export_run(folder: Path, out: Path) -> Exported:
     # Imported here so that `save_network` works in a script that is itself called train.py.
-    from train.checkpoints import load_checkpoint, network_of_run
-    from train.personal.extras import with_style_layers
-    from train.runs import STYLE_LAYERS, read_run
+    from train.checkpoints import load_checkpoint
+    from train.inheritance import styles_of_run
+    from train.runs import read_run
 
-    run, network = read_run(folder), network_of_run(folder)
-    seen = {"positions_seen": load_checkpoint(folder).progress.positions}
+    run, checkpoint = read_run(folder), load_checkpoint(folder)
+    network, seen = (
+        network_of(run.config, checkpoint.weights, folder),
+        {"positions_seen": checkpoint.progress.positions},
+    )
     trained_on = run.trained_on | (
         {"style": run.trained_on["style"] | seen} if run.config.get("style_attributes") else seen
     )
-    # Any other run may have taken over the folder of a personal one that never reached a checkpoint.
-    extras = {path.name for path in folder.iterdir()} if run.persona is not None else set()
-    if STYLE_LAYERS in extras and not network.config.style_attributes:
-        network = with_style_layers(network, folder)
     style = parse_style_table(folder / STYLE_FILE) if network.config.style_attributes else None
-    repertoire = (folder / REPERTOIRE_FILE).read_bytes() if REPERTOIRE_FILE in extras else None
-    return write_bundle(network, dataclasses.replace(run, trained_on=trained_on), out, style, repertoire)
+    book = folder / REPERTOIRE_FILE
+    repertoire = book.read_bytes() if run.persona is not None and book.is_file() else None
+    about = dataclasses.replace(run, trained_on=trained_on)
+    return write_bundle(network, about, out, style, repertoire, None if style else styles_of_run(folder))

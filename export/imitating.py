@@ -1,26 +1,35 @@
 """A bot of one player with no training, and so with no torch: another bundle's network, and their repertoire."""
 
 import dataclasses
-import re
+import sys
 import tempfile
-import unicodedata
 from collections.abc import Sequence
 from pathlib import Path
 
 from chess_gpt.bundle import Manifest, load_bundle
-from chess_gpt.bundle.manifest import MODEL, check_file, describe_content
-from chess_gpt.bundle.repertoire import REPERTOIRE_FILE, Repertoire
+from chess_gpt.bundle.manifest import MODEL, changing, read_file
+from chess_gpt.bundle.public import PERSONAL_DESCRIPTION
+from chess_gpt.bundle.repertoire import REPERTOIRE_FILE, Repertoire, read_repertoire
 from chess_gpt.core.errors import UserError
 from chess_gpt.play.imitation import learn_habits, make_book, persona_of
 from export.bundle_files import FILES, check_bundle_folder, write_files
+from export.site.bots import slug
 from train.dataset.filters import Filters
 from train.dataset.shards import load_shards
 from train.personal.players import count_names, find_names, find_owner, player_games
 
 
 def bot_folder_name(player: str) -> str:
-    """A name that is safe on every system."""
-    return "-".join([*re.findall(r"\w+", unicodedata.normalize("NFC", player).casefold()[:40]), "bot"])
+    return f"{slug(player)}-bot".lstrip("-")
+
+
+def _holds_play(folder: Path, manifest: Manifest, repertoire: Repertoire) -> bool:
+    """Whether the bundle has this book and these habits, under any name."""
+    try:
+        held = read_repertoire(folder, manifest)
+    except UserError:  # cloning again mends a damaged one
+        return False
+    return held is not None and dataclasses.replace(held, name=repertoire.name) == repertoire
 
 
 def imitate(
@@ -31,31 +40,39 @@ def imitate(
     *,
     name: str | None = None,
     description: str = "",
+    encoding: str | None = None,
 ) -> Manifest:
     """Write a bundle that plays like `filters.players`, or else like whoever played nearly all of the games."""
-    base, earlier = load_bundle(start), check_bundle_folder(out)
+    base = load_bundle(start)
+    check_bundle_folder(out)
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as cache:
-        shards = load_shards(files, Path(cache))
+        shards = load_shards(files, Path(cache), encoding=encoding)
+        for file, shard in zip(files, shards, strict=True):
+            if shard.report[1:]:  # A game was skipped, or an encoding guessed.
+                print(*(f"{file.name}: {line}" for line in shard.report), sep="\n", file=sys.stderr)
         counts = count_names(shards)
         asked = filters.players or [find_owner(counts, sum(len(shard.games) for shard in shards))]
         names = find_names(asked, counts)
         games = player_games(shards, dataclasses.replace(filters, players=names)).own_games()
     if not games:
         raise UserError(f"No game of {names[0]} passes the filters. Loosen them.")
-    repertoire = Repertoire(name=names[0], book=make_book(games), habits=learn_habits(games, base.predict_network))
+    habits = learn_habits(games, base.predict_network)
+    repertoire = Repertoire(name=name or names[0], book=make_book(games), habits=habits)
     kept = [file for file in FILES if file in base.manifest.files and file != REPERTOIRE_FILE]
-    contents = {file: check_file(base.folder, base.manifest, file).read_bytes() for file in kept}
+    contents = {file: read_file(base.folder, base.manifest, file) for file in kept}
     contents[REPERTOIRE_FILE] = repertoire.to_json()
     manifest = dataclasses.replace(
         base.manifest,
         name=name or f"{names[0]} bot",
-        description=description or f"Plays like {names[0]}, from whose games it learned.",
-        trained_on=base.manifest.trained_on | {"repertoire": {"players": names, "games": len(games)}},
+        description=description or PERSONAL_DESCRIPTION,
+        trained_on=base.manifest.trained_on | {"repertoire": {"games": len(games)}},
         persona=persona_of(games),
         figures={},
     )
-    # Levels hold for as long as the weights do, and figures until the repertoire changes too.
-    if earlier and earlier.files.get(MODEL) == base.manifest.files[MODEL]:
-        same_player = earlier.files.get(REPERTOIRE_FILE) == describe_content(contents[REPERTOIRE_FILE])
-        manifest = dataclasses.replace(manifest, levels=earlier.levels, figures=earlier.figures if same_player else {})
-    return write_files(out, manifest, contents, earlier)
+    with changing(out):
+        earlier = check_bundle_folder(out)
+        # Levels hold for as long as the weights do, and figures until the book or the habits change too.
+        if earlier and earlier.files.get(MODEL) == base.manifest.files[MODEL]:
+            figures = earlier.figures if _holds_play(out, earlier, repertoire) else {}
+            manifest = dataclasses.replace(manifest, levels=earlier.levels, figures=figures)
+        return write_files(out, manifest, contents)

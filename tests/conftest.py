@@ -33,3 +33,11 @@ def tiny_bundle(tiny_run, tmp_path_factory):
     folder = tmp_path_factory.mktemp("models") / "tiny"
     assert main(["export", str(tiny_run), "--out", str(folder)]) == 0
     return folder
+
+
+@pytest.fixture
+def no_graph(monkeypatch):
+    """For tests of what else a bundle holds: exports skip their slow step, and write a graph that cannot be run."""
+    import onnx
+
+    monkeypatch.setattr("export.bundling.checked_graph", lambda network: (onnx.ModelProto(doc_string=repr(network)), 0))

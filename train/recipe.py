@@ -16,8 +16,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from chess_gpt.bundle import read_manifest
+from chess_gpt.bundle.manifest import is_measured
 from chess_gpt.core.errors import UserError
-from chess_gpt.core.files import write_atomically, write_json
+from chess_gpt.core.files import is_scaffolding, write_atomically, write_json
 from train.progress import read_progress
 from train.runs import CHECKPOINT, RUN_FILE
 
@@ -155,7 +156,7 @@ class Recipe:
     def _read_record(self) -> list[str]:
         path = self.folder / RECORD
         if not path.is_file():
-            if self.folder.exists() and (self.folder.is_file() or any(self.folder.iterdir())):
+            if self.folder.is_file() or any(not is_scaffolding(found, RECORD) for found in self.folder.glob("*")):
                 raise UserError(f"{self.folder} is not empty, and holds no {RECORD}. Choose another --out.")
             return []
         try:
@@ -236,7 +237,7 @@ class Recipe:
         puzzles = ["puzzles", data["puzzles-test"][0]]
         yield "puzzles", self._measure(model, *puzzles, *size.puzzles)
         yield "searched puzzles", self._measure(model, *puzzles, *size.searched_puzzles, save="searched_puzzles")
-        nodes = {level["rating"]: level["nodes"] for level in read_manifest(model).levels}
+        nodes = {level["rating"]: level["nodes"] for level in read_manifest(model).levels if is_measured(level)}
         for rating in nodes:
             rated = ["rating", "--level", rating, "--only"]
             yield f"level {rating}", self._measure(model, *rated, "stockfish", "--games", size.games)

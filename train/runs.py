@@ -1,7 +1,11 @@
 """A run's folder: `run.json` says what is trained and how, and `checkpoint.safetensors` how far it has come."""
 
 import dataclasses
+import itertools
 import json
+import os
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -9,15 +13,15 @@ from typing import Any
 from chess_gpt.bundle.manifest import About
 from chess_gpt.bundle.repertoire import REPERTOIRE_FILE
 from chess_gpt.core.errors import UserError
-from chess_gpt.core.files import write_json
-from chess_gpt.core.outputs import check_outputs
+from chess_gpt.core.files import BusyError, write_json
+from chess_gpt.core.outputs import check_outputs, claim_outputs
 from chess_gpt.network.migration import current_config
 from chess_gpt.style.table import STYLE_FILE
 
 FORMAT = 2
 RUNS, RUN_FILE, CHECKPOINT, LOG = Path("runs"), "run.json", "checkpoint.safetensors", "log.csv"
 LOSS_PLOT, STRENGTH_PLOT, REPLAY = "loss.png", "strength.png", "replay"
-STYLE_LAYERS = "style.safetensors"  # in a personal run: those of the model that it began as
+STYLE_LAYERS = "style.safetensors"  # those of the model that the run began as
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -54,7 +58,7 @@ def read_run(folder: Path) -> Run:
     )
 
 
-def check_new_run(folder: Path) -> None:
+def _check_new_run(folder: Path) -> None:
     """Raise UserError unless a run can start in `folder`. One that never reached a checkpoint may be replaced."""
     if (folder / CHECKPOINT).exists() and _holds_run(folder):
         raise UserError(f"{folder} already holds a run. Add --resume to go on with it, or choose another --out.")
@@ -81,10 +85,24 @@ def newest_run(marker: str = CHECKPOINT) -> Path:
     return max(found, key=lambda path: path.stat().st_mtime).parent
 
 
-def unused_run_folder(name: str) -> Path:
+@contextmanager
+def claim_run(folder: Path, *, resuming: bool) -> Iterator[Path]:
+    """Keep other commands from training in `folder`. Under torchrun the first process does so for all."""
+    claimed = [folder / RUN_FILE] if os.environ.get("RANK", "0") == "0" else []
+    with claim_outputs(claimed, lambda _: _holds_run(folder)):
+        if not resuming:
+            _check_new_run(folder)
+        yield folder
+
+
+@contextmanager
+def claim_unused_run(name: str) -> Iterator[Path]:
     """`runs/NAME`, or `runs/NAME-2` and so on if that is taken."""
-    folder, number = RUNS / name, 1
-    while folder.exists():
-        number += 1
-        folder = RUNS / f"{name}-{number}"
-    return folder
+    with ExitStack() as claim:
+        for number in itertools.count(1):
+            folder = RUNS / (name if number == 1 else f"{name}-{number}")
+            if not folder.exists():
+                with suppress(BusyError):  # another command has just chosen it too
+                    claim.enter_context(claim_run(folder, resuming=False))
+                    break
+        yield folder

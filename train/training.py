@@ -17,20 +17,20 @@ from chess_gpt.network.loading import network_of_bundle
 from chess_gpt.network.network import AnyNetwork, build_network
 from train.checkpoints import network_of_run
 from train.dataset.batches import Batch, Batches, measured_rows, measuring_batches
-from train.dataset.filters import Filters
 from train.dataset.mixture import Mixture
 from train.dataset.selection import Selection, select
 from train.dataset.sequences import Sequences
 from train.dataset.shards import Shard, default_cache, load_shards
 from train.devices import device_name
 from train.growth import grow
+from train.inheritance import inherited, record_run
 from train.loop import Schedule, fit
 from train.losses import loss_of, validate
 from train.machine import Machine, choose_machine, process_group
 from train.options import Options
 from train.presets import PRESETS
 from train.progress import Progress
-from train.runs import CHECKPOINT, Run, write_run
+from train.runs import CHECKPOINT, Run
 from train.step import BatchSource
 
 PASSES = 3  # over the games, when neither a time nor a number of positions is given
@@ -45,16 +45,16 @@ def say(line: str) -> None:
     print(line, file=sys.stderr)
 
 
-def read_sources(paths: Sequence[str], machine: Machine, report: Say = say) -> list[list[Shard]]:
+def read_sources(paths: Sequence[str], encoding: str | None, machine: Machine, report: Say = say) -> list[list[Shard]]:
     """The shards of each file or folder. On each computer, one process reads and the others find its work cached."""
     files = [input_files([Path(path)]) for path in paths]
     flat = [file for source in files for file in source]
     if os.environ.get("LOCAL_RANK", "0") == "0":
-        shards = load_shards(flat, workers=os.cpu_count() or 1)
+        shards = load_shards(flat, workers=os.cpu_count() or 1, encoding=encoding)
         machine.agree([0])
     else:
         machine.agree([0])
-        shards = load_shards(flat)
+        shards = load_shards(flat, encoding=encoding)
     for file, shard in zip(flat, shards, strict=True):
         for line in shard.report:
             report(f"{file.name}: {line}")
@@ -127,14 +127,18 @@ def validation_batches(mixture: Mixture, config: NetworkConfig, machine: Machine
 
 
 def _select(options: Options, machine: Machine, scratch: Path, report: Say) -> Selection:
-    sources = read_sources([*options.games, *options.valid], machine, report)
-    games, valid = sources[: len(options.games)], sources[len(options.games) :]
+    sources = read_sources([*options.games, *options.valid], options.encoding, machine, report)
+    games, valid = sources[: len(options.games)], [shard for each in sources[len(options.games) :] for shard in each]
     cap = None if options.filters.players else options.player_cap
-    selection = select(games, options.filters, scratch, shares=options.mix, player_cap=cap, hold_out=not valid)
+    selection = select(games, options.filters, scratch, shares=options.mix, player_cap=cap, valid=valid)
+    if selection.engine_moves:
+        report(f"{selection.engine_moves:,} moves of engines, such as BOT accounts, are left out; --engines keeps them")
     if not selection.train.positions:
         raise UserError(f"No game is left to learn from: the filters dropped {selection.filtered:,}. Loosen them.")
-    if valid:
-        selection = selection._replace(held_out=select(valid, Filters(), scratch, hold_out=False).train)
+    if selection.valid_copies:
+        report(f"{selection.valid_copies:,} games of --valid are copies, and are left out of it")
+    if valid and not selection.held_out.positions:
+        raise UserError("--valid holds no game of people that is not among those to learn from. Name other games.")
     report(
         f"Learning from {selection.train.positions:,} positions in {selection.train.games:,} games "
         f"({selection.filtered:,} filtered out, {selection.duplicates:,} duplicates); "
@@ -159,15 +163,17 @@ def train(options: Options, folder: Path) -> Progress:
         selection = _select(options, machine, Path(scratch), report)
         schedule = schedule_for(options, machine, selection.train.positions)
         if machine.leads:
-            names = [Path(path).name for path in options.games]
+            kept = inherited(folder, options.start)
             run = Run(
-                name=options.name or folder.resolve().name,
-                description=options.description,
+                name=options.name or kept.name,
+                description=options.description or kept.description,
                 config=dataclasses.asdict(network.config),
                 options=options.to_json(),
-                trained_on={"files": names, "games": selection.train.games, "positions": selection.train.positions},
+                trained_on={"games": selection.train.games, "positions": selection.train.positions},
+                persona=kept.persona,
+                levels=kept.levels,
             )
-            write_run(folder, run)
+            record_run(folder, run, options.start)
         report(f"Training {sum(p.numel() for p in network.parameters()):,} parameters on {machine}, in {folder}")
         batches = training_batches(selection.train, network.config, schedule.batch, options.seed, machine)
         held_out = validation_batches(selection.held_out, network.config, machine)

@@ -46,7 +46,14 @@ jobs:
           python-version: "3.12"
           cache: pip
       - run: pip install .
-      - run: chess-gpt build
+      # A checkout has no newest bundle, and each one in it was committed to be offered.
+      - name: Build the site
+        run: |
+          models=()
+          for manifest in models/*/manifest.json; do
+            if [ -f "$manifest" ]; then models+=(--model "$(dirname "$manifest")"); fi
+          done
+          chess-gpt build "${models[@]}" --model default
       - uses: actions/upload-pages-artifact@v4
         with:
           path: dist

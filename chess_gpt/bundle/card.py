@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from chess_gpt.bundle.hub import CARD_MARK, PREFIX
-from chess_gpt.bundle.manifest import Manifest
+from chess_gpt.bundle.manifest import Manifest, is_measured
 
 _KINDS = {"board": "a GPT with a board network", "san": "a plain GPT over SAN", "uci": "a plain GPT over UCI moves"}
 _FIGURES = {
@@ -28,8 +28,8 @@ def _facts(manifest: Manifest) -> Iterator[tuple[str, str]]:
             yield label, f"{count:,}"
     if manifest.persona is not None:
         yield "Plays like", f"one person, rated {_text(manifest.persona.get('elo') or 'unknown')}"
-    elif manifest.levels:
-        yield "Calibrated levels", _text(", ".join(str(level.get("rating")) for level in manifest.levels))
+    elif calibrated := list(filter(is_measured, manifest.levels)):
+        yield "Calibrated levels", _text(", ".join(str(level.get("rating")) for level in calibrated))
     yield "Takes a style in words", "yes" if manifest.style else "no"
     for (measure, key), (label, spec) in _FIGURES.items():
         figure: Mapping[str, Any] | None = manifest.figures.get(measure, {}).get(key)

@@ -47,7 +47,7 @@ class Repository:
             except errors.RemoteEntryNotFoundError as error:
                 raise UserError(f"{PREFIX}{self.id} is not a whole model bundle: it has no {name}.") from error
 
-    def upload(self, files: Mapping[str, Path], card: str, *, private: bool) -> str:
+    def upload(self, files: Mapping[str, bytes], card: str, *, private: bool) -> str:
         """Add the files in one commit, making the repository if need be, and return its address."""
         from huggingface_hub import CommitOperationAdd, HfApi, get_token
 
@@ -64,7 +64,7 @@ class Repository:
                 raise UserError(f"{address} exists and is public. Make it private there, or choose another name.")
             if MANIFEST not in held and (others := sorted(held - {".gitattributes", CARD})):
                 raise UserError(f"{address} holds {others[0]}, and is not a model bundle. Choose another name.")
-            additions = [CommitOperationAdd(name, path) for name, path in files.items()]
+            additions = [CommitOperationAdd(name, content) for name, content in files.items()]
             if CARD not in held or CARD_MARK.encode() in self._download(CARD, found.sha).read_bytes():
                 additions.append(CommitOperationAdd(CARD, card.encode()))
             api.create_commit(self.id, additions, commit_message="Upload the model bundle", parent_commit=found.sha)

@@ -7,13 +7,13 @@ from pathlib import Path
 
 import onnxruntime
 
-from chess_gpt.bundle.manifest import MODEL, VOCAB_FILE, Manifest, check_file, damaged, read_manifest
+from chess_gpt.bundle.manifest import MODEL, VOCAB_FILE, Manifest, check_file, damaged, read_file, read_manifest
 from chess_gpt.bundle.plain import predict_plain
 from chess_gpt.bundle.repertoire import Repertoire, read_repertoire, with_repertoire
 from chess_gpt.bundle.sources import bundle_folder
 from chess_gpt.bundle.style import Styles, style_inputs
 from chess_gpt.core.encoding import Query, network_inputs
-from chess_gpt.core.prediction import OUTPUT_NAMES, Prediction, split_batch
+from chess_gpt.core.prediction import OUTPUT_NAMES, Prediction, check_weighted, split_batch
 from chess_gpt.style.parsing import NO_STYLE, ParsedStyle
 
 BATCH, SORTED_TOGETHER = 16, 256
@@ -30,7 +30,7 @@ class Bundle:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads, options.inter_op_num_threads, options.log_severity_level = self.threads, 1, 3
         # Given bytes rather than a path, the runtime cannot be sent to other files by a model's external data.
-        model = (self.folder / MODEL).read_bytes()
+        model = read_file(self.folder, self.manifest, MODEL)
         try:
             return onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
         except Exception as error:  # the runtime's errors share no narrower base
@@ -59,11 +59,12 @@ class Bundle:
             return []
         readings = [self.read_style(text) if (text := query.conditions.style) else NO_STYLE for query in queries]
         if self.manifest.kind != "board":
-            return [predict_plain(self.session, self.manifest, query) for query in queries]
+            return [check_weighted(query, predict_plain(self.session, self.manifest, query)) for query in queries]
         inputs = network_inputs(queries)
         if self.manifest.style:
             inputs |= style_inputs(readings, [query.conditions.guided for query in queries])
-        return split_batch(queries, dict(zip(OUTPUT_NAMES, self.session.run(OUTPUT_NAMES, inputs), strict=True)))
+        outputs = dict(zip(OUTPUT_NAMES, self.session.run(OUTPUT_NAMES, inputs), strict=True))
+        return list(map(check_weighted, queries, split_batch(queries, outputs)))
 
     def predict_each(self, queries: Sequence[Query]) -> Iterator[Prediction]:
         """`predict` for any number of positions, in order.

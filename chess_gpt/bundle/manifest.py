@@ -4,12 +4,13 @@ import dataclasses
 import hashlib
 import json
 import re
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal, get_args
 
 from chess_gpt.core.errors import UserError
-from chess_gpt.core.files import write_json
+from chess_gpt.core.files import locked, write_json
 
 FORMAT = 2
 MANIFEST, MODEL, VOCAB_FILE, WEIGHTS = "manifest.json", "model.onnx", "vocab.json", "weights.safetensors"
@@ -24,7 +25,7 @@ class About:
 
     name: str
     description: str = ""
-    trained_on: dict[str, Any] = field(default_factory=dict)
+    trained_on: dict[str, Any] = field(default_factory=dict)  # counts; the names of files and people stay in the run
     persona: dict[str, Any] | None = None  # {"elo", "site", "time_control"} of the player that a personal bot copies
     levels: list[dict[str, Any]] = field(default_factory=list)  # empty until calibrated
     figures: dict[str, Any] = field(default_factory=dict)  # measured on this very model
@@ -52,6 +53,15 @@ _JSON_TYPES: dict[type | tuple[type, ...], tuple[str, ...]] = {
 }
 
 
+def unmeasured(levels: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """Levels that were tuned on other weights, marked so until `calibrate` tunes them again."""
+    return [level | {"measured": False} for level in levels]
+
+
+def is_measured(level: dict[str, Any]) -> bool:
+    return level.get("measured") is not False
+
+
 def describe_content(content: bytes) -> dict[str, Any]:
     """A file's entry in `Manifest.files`."""
     return {"sha256": hashlib.sha256(content).hexdigest(), "bytes": len(content)}
@@ -63,6 +73,14 @@ def damaged(source: str | Path, cause: str) -> UserError:
 
 def incomplete(source: str | Path, name: str) -> UserError:
     return UserError(f"The model bundle {source} is incomplete: {name} is missing. Copy or export it again.")
+
+
+def _altered(source: str | Path, name: str) -> UserError:
+    return damaged(source, f"{name} does not match its hash in {MANIFEST}")
+
+
+def replaced(folder: Path) -> UserError:
+    return UserError(f"Another command changed the model bundle {folder} while this one was using it. Run this again.")
 
 
 def read_manifest(folder: Path) -> Manifest:
@@ -101,24 +119,35 @@ def parse_manifest(content: bytes, source: str | Path) -> Manifest:
 
 def check_content(source: str | Path, manifest: Manifest, name: str, content: bytes) -> None:
     if describe_content(content) != manifest.files.get(name):
-        raise damaged(source, f"{name} does not match its hash in {MANIFEST}")
+        raise _altered(source, name)
+
+
+def read_file(folder: Path, manifest: Manifest, name: str) -> bytes:
+    """One of the bundle's files. Raises UserError if it is missing, or not the one that the manifest lists."""
+    try:
+        content = (folder / name).read_bytes()
+    except FileNotFoundError:
+        content = None
+    if content is not None and describe_content(content) == manifest.files.get(name):
+        return content
+    if read_manifest(folder).files.get(name) != manifest.files.get(name):
+        raise replaced(folder)
+    raise incomplete(folder, name) if content is None else _altered(folder, name)
 
 
 def check_file(folder: Path, manifest: Manifest, name: str) -> Path:
-    """The path of one of the bundle's files. Raises UserError if it is missing or not the one that was exported."""
-    path = folder / name
-    if not path.is_file():
-        raise incomplete(folder, name)
-    check_content(folder, manifest, name, path.read_bytes())
-    return path
+    read_file(folder, manifest, name)
+    return folder / name
 
 
-def write_manifest(folder: Path, manifest: Manifest) -> None:
-    write_json(folder / MANIFEST, dataclasses.asdict(manifest))
+def changing(folder: Path) -> AbstractContextManager[None]:
+    """Held from reading what a bundle has until its change is written. A second command waits."""
+    return locked(folder / MANIFEST)
 
 
 def update_manifest(folder: Path, **fields: Any) -> Manifest:
     """Replace some fields of a bundle's manifest, and return the result."""
-    manifest = dataclasses.replace(read_manifest(folder), **fields)
-    write_manifest(folder, manifest)
+    with changing(folder):
+        manifest = dataclasses.replace(read_manifest(folder), **fields)
+        write_json(folder / MANIFEST, dataclasses.asdict(manifest))
     return manifest

@@ -15,7 +15,7 @@ import chess
 import numpy as np
 from numpy.typing import NDArray
 
-from chess_gpt.bundle.manifest import Manifest, check_file, damaged
+from chess_gpt.bundle.manifest import Manifest, damaged, read_file
 from chess_gpt.core.encoding import Query, board_of
 from chess_gpt.core.errors import UserError
 from chess_gpt.core.prediction import Predict, Prediction
@@ -33,7 +33,7 @@ Shares = NDArray[np.float64]  # (M,)
 
 @dataclass(frozen=True, kw_only=True)
 class Repertoire:
-    name: str  # the player's
+    name: str  # the player's, or the bot's if it was given one
     book: Book
     habits: Habits = field(default_factory=dict)
 
@@ -44,7 +44,7 @@ class Repertoire:
 def read_repertoire(folder: Path, manifest: Manifest) -> Repertoire | None:
     if REPERTOIRE_FILE not in manifest.files:
         return None
-    stored = check_file(folder, manifest, REPERTOIRE_FILE).read_bytes()
+    stored = read_file(folder, manifest, REPERTOIRE_FILE)
     try:
         fields = json.loads(stored)
         if fields.pop("format") <= FORMAT:

@@ -55,8 +55,7 @@ def parse_style_table(path: Path) -> StyleTable:
 def read_style_table(folder: Path, manifest: Manifest) -> StyleTable:
     if manifest.style is None:
         raise UserError(
-            f"The model {manifest.name} cannot take a style. "
-            f"Teach it with: chess-gpt train GAMES --style --from {folder}"
+            f"The model {manifest.name} cannot take a style. Teach it with: chess-gpt finish {folder} --only styles"
         )
     return parse_style_table(check_file(folder, manifest, STYLE_FILE))
 

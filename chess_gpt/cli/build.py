@@ -1,4 +1,4 @@
-"""Render the site: the shipped model and those under models/, the newest preselected."""
+"""Render the site: the newest bundle under models/ and the shipped model, unless others are named."""
 
 import argparse
 import tempfile
@@ -6,14 +6,14 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from chess_gpt.bundle import load_bundle
-from chess_gpt.cli.arguments import port
+from chess_gpt.cli.arguments import add_encoding, port
 from chess_gpt.core.outputs import check_outputs
 from chess_gpt.games.sources import input_files
 from export.imitating import bot_folder_name, imitate
 from export.site.archive import is_zipped_site, zip_site
-from export.site.bots import find_bundles
+from export.site.bots import SHIPPED_ID, default_bundles
 from export.site.build import build_site
-from export.site.output import check_site_folder
+from export.site.output import check_site_folder, holding_site
 from export.site.preview import PORT, serve
 from train.dataset.filters import Filters
 
@@ -30,8 +30,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         default=[],
         type=Path,
         metavar="FILE",
-        help="also offer a bot of the player whose games these are, preselected; repeatable",
+        help="offer a bot of the player whose games these are, before the shipped one or --model; repeatable",
     )
+    add_encoding(parser)
     parser.add_argument("--out", type=Path, default=Path("dist"), help="the folder to write (default: dist)")
     parser.add_argument("--puzzles", type=Path, metavar="FILE", help="take the puzzles from a CSV in Lichess's columns")
     parser.add_argument("--python", action="store_true", help="add the Python page (14 MB, loaded only when opened)")
@@ -46,12 +47,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--port", type=port, default=PORT, help=f"the port for --serve (default: {PORT})")
 
 
-def _player_bundle(file: Path, bundles: Sequence[str | Path], scratch: Path) -> Path:
+def _player_bundle(file: Path, encoding: str | None, bundles: Sequence[str | Path], scratch: Path) -> Path:
     """Made on the first of `bundles` that is not itself a bot of one player, or else on the shipped one."""
     start = next((bundle for bundle in bundles if load_bundle(bundle).manifest.persona is None), None)
-    manifest = imitate(input_files([file]), Filters(), start, made := scratch / "made")
+    manifest = imitate(input_files([file]), Filters(), start, made := scratch / "made", encoding=encoding)
     # The folder's name is the bot's id in links.
-    return made.rename(scratch / bot_folder_name(manifest.trained_on["repertoire"]["players"][0]))
+    return made.rename(scratch / bot_folder_name(manifest.name.removesuffix(" bot")))
 
 
 def run(args: argparse.Namespace) -> None:
@@ -59,9 +60,12 @@ def run(args: argparse.Namespace) -> None:
     archive = Path(f"{out.resolve()}.zip")
     check_outputs([archive] if args.zip else [], is_zipped_site)
     check_site_folder(out)
-    bundles = args.model or find_bundles()
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-        players = [_player_bundle(file, bundles, Path(scratch, str(number))) for number, file in enumerate(args.player)]
+    bundles = args.model or ([SHIPPED_ID] if args.player else default_bundles())
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch, holding_site(out):
+        players = [
+            _player_bundle(file, args.encoding, bundles, Path(scratch, str(number)))
+            for number, file in enumerate(args.player)
+        ]
         bots = build_site(
             out,
             [*players, *bundles],
@@ -70,9 +74,9 @@ def run(args: argparse.Namespace) -> None:
             engine=not args.no_engine,
             encoder=not args.no_encoder,
         )
-    print(f"Built {out} with {', '.join(bot.manifest.name for bot in bots)}.")
-    if args.zip:
-        zip_site(out, archive)
-        print(f"Wrote {archive}.")
+        print(f"Built {out} with {', '.join(bot.manifest.name for bot in bots)}.")
+        if args.zip:
+            zip_site(out, archive)
+            print(f"Wrote {archive}.")
     if args.serve:
         serve(out, args.port)

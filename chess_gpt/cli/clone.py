@@ -9,8 +9,8 @@ import re
 import sys
 from pathlib import Path
 
-from chess_gpt.bundle import Manifest, bundle_folder, read_manifest
-from chess_gpt.cli.arguments import port, positive_float, positive_int
+from chess_gpt.bundle import Manifest, bundle_folder, load_bundle, read_manifest
+from chess_gpt.cli.arguments import add_encoding, port, positive_float, positive_int
 from chess_gpt.cli.fetch import add_contact_argument, update_account, username
 from chess_gpt.cli.main import TRAINING_LIBRARIES
 from chess_gpt.cli.training_flags import add_filters, add_machine, given_fields
@@ -20,13 +20,13 @@ from chess_gpt.games.fetch.services import SERVICES
 from chess_gpt.games.sources import input_files
 from export.bundle_files import check_bundle_folder
 from export.imitating import bot_folder_name, imitate
-from export.site.bots import MODELS, find_bundles
+from export.site.bots import MODELS, SHIPPED_ID
 from export.site.build import build_site
 from export.site.output import check_site_folder
 from export.site.preview import PORT, serve
 from train.dataset.filters import Filters
 from train.options import Options
-from train.runs import CHECKPOINT, RUNS, check_new_run
+from train.runs import CHECKPOINT, RUNS, claim_run
 
 LICHESS_GAMES = 3000  # Lichess sends these in two and a half minutes.
 _ACCOUNT = re.compile(r"(?:https?://)?(?:www\.)?(lichess|chess\.?com)(?:\.org)?(?:(?::|/@/|/member/)(.+)|/)?", re.I)
@@ -46,10 +46,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add("--from", dest="start", default="default", metavar="MODEL", help="the bundle to fine-tune")
     add("--no-training", action="store_true", help="learn only their book and habits, as the page does, in seconds")
+    add("--model", action="append", help="offer these beside the bot, in place of the shipped one; repeatable")
     add("--out", type=Path, default=Path("dist"), help="the site's folder (default: dist)")
     add("--no-encoder", action="store_true", help="leave out the 24 MB encoder for styles in unusual wording")
     add("--no-preview", action="store_true", help="stop once the site is built")
     add("--port", type=port, default=PORT, help="default: %(default)s")
+    add_encoding(parser)
     add_contact_argument(parser)
     add_machine(add)
     add_filters(parser.add_argument_group("which games").add_argument)
@@ -59,6 +61,8 @@ def run(args: argparse.Namespace) -> None:
     accounts, files, players = _sources(args.sources, args.players)
     bundle = MODELS / bot_folder_name(players[0])
     check_site_folder(args.out)
+    for model in args.model or ():
+        load_bundle(model)  # now, not after the training
     earlier = check_bundle_folder(bundle, flag="name for that folder")
     if earlier and earlier.persona is None:
         raise UserError(f"{bundle} holds a model that is not a bot of one player. Rename that folder.")
@@ -69,6 +73,7 @@ def run(args: argparse.Namespace) -> None:
     options = Options(
         games=[str(file.absolute()) for file in files],
         filters=Filters().changed(given_fields(args, Filters) | {"players": players}),
+        encoding=args.encoding,
         start=args.start,
         name=args.name or (earlier.name if earlier else None),
         description=args.description or (earlier.description if earlier else ""),
@@ -81,12 +86,9 @@ def run(args: argparse.Namespace) -> None:
     else:
         manifest, worth_sharing = _fine_tune(options, bundle)
 
-    others = [found for found in find_bundles() if found != bundle]
-    bots = build_site(args.out, [bundle, *others], encoder=not args.no_encoder)
+    bots = build_site(args.out, [bundle, *(args.model or [SHIPPED_ID])], encoder=not args.no_encoder)
     print(f"{manifest.name} is in {bundle}.")
     print(f"The site in {args.out} holds these bots: {', '.join(bot.manifest.name for bot in bots)}.")
-    if len(others) > 1:
-        print(f"For a site with no other bot of yours: chess-gpt build --model {bundle} --model default")
     if worth_sharing:
         print("To share the site, and every bot in it: chess-gpt publish")
     sys.stdout.flush()
@@ -115,7 +117,15 @@ def _imitate(options: Options, bundle: Path, earlier: Manifest | None) -> Manife
     if was_fine_tuned:
         print(f"The network in {bundle} was fine-tuned on this player, so it is kept.")
     files, start = list(map(Path, options.games)), bundle if was_fine_tuned else options.start
-    manifest = imitate(files, options.filters, start, bundle, name=options.name, description=options.description)
+    manifest = imitate(
+        files,
+        options.filters,
+        start,
+        bundle,
+        name=options.name,
+        description=options.description,
+        encoding=options.encoding,
+    )
     print(f"Learned the book and habits of {manifest.trained_on['repertoire']['games']:,} games.")
     return manifest
 
@@ -131,13 +141,12 @@ def _fine_tune(options: Options, bundle: Path) -> tuple[Manifest, bool]:
         )
     # The same games and settings find their own run again: finished, or with a checkpoint to go on from.
     folder = RUNS / f"{bundle.name}-{_fingerprint(options)}"
-    if (folder / CHECKPOINT).exists():
-        print(f"Nothing is new, so the training in {folder} is kept.")
-    else:
-        check_new_run(folder)
-    tuned = fine_tune(options, folder)
-    print(*tuned.lines(), sep="\n")
-    return export_run(folder, bundle).manifest, tuned.learned
+    with claim_run(folder, resuming=(folder / CHECKPOINT).exists()):
+        if (folder / CHECKPOINT).exists():
+            print(f"Nothing is new, so the training in {folder} is kept.")
+        tuned = fine_tune(options, folder)
+        print(*tuned.lines(), sep="\n")
+        return export_run(folder, bundle).manifest, tuned.learned
 
 
 def _sources(sources: list[str], players: list[str]) -> tuple[list[tuple[str, str]], list[Path], list[str]]:
@@ -162,5 +171,5 @@ def _sources(sources: list[str], players: list[str]) -> tuple[list[tuple[str, st
 def _fingerprint(options: Options) -> str:
     start = read_manifest(bundle_folder(options.start)).files
     filters = dataclasses.asdict(options.filters) | {"players": [name.casefold() for name in options.filters.players]}
-    facts = [[sha256_of(Path(file)) for file in options.games], filters, start, options.minutes]
+    facts = [[sha256_of(Path(file)) for file in options.games], filters, start, options.minutes, options.encoding]
     return hashlib.sha256(json.dumps(facts).encode()).hexdigest()[:8]

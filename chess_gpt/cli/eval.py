@@ -1,13 +1,15 @@
 """Measure a model bundle. Every figure comes with its 95% confidence interval."""
 
 import argparse
+import dataclasses
 import json
 import os
 import sys
 from pathlib import Path
 from typing import Any, NoReturn
 
-from chess_gpt.bundle import read_manifest, update_manifest
+from chess_gpt.bundle import Bundle, update_manifest
+from chess_gpt.bundle.manifest import replaced
 from chess_gpt.bundle.sources import check_changeable
 from chess_gpt.cli import eval_match, eval_moves, eval_puzzles, eval_rating, eval_style
 from chess_gpt.cli.measuring import add_model, add_work, measured_bundle
@@ -15,6 +17,7 @@ from chess_gpt.core.errors import UserError
 from chess_gpt.core.plots import plot_path
 from chess_gpt.evaluate.rating import with_saved
 from chess_gpt.evaluate.report import as_json, save_plot
+from chess_gpt.evaluate.saved import check_unchanged, figures_under, saving
 
 # Each module has `add_arguments(parser)` and `measure(args, bundle) -> Report`.
 MEASURES = {
@@ -41,17 +44,21 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         )
 
 
-def _save(args: argparse.Namespace, folder: Path, figures: dict[str, Any]) -> None:
-    saved = read_manifest(folder).figures  # as it is now, in case another measurement ended meanwhile
-    if args.measure == "rating":
-        levels = saved.setdefault("levels", {})
-        levels |= {rating: with_saved(levels.get(rating, {}), new) for rating, new in figures["levels"].items()}
-    elif args.measure == "style":  # its parts can be measured one at a time
-        saved[args.save] = saved.get(args.save, {}) | figures
-    else:
-        saved[args.save] = figures
-    update_manifest(folder, figures=saved)
-    print(f"Saved in {folder / 'manifest.json'}", file=sys.stderr)
+def _save(args: argparse.Namespace, bundle: Bundle, figures: dict[str, Any]) -> None:
+    with saving(bundle) as manifest:
+        saved, name = manifest.figures, "levels" if args.measure == "rating" else args.save
+        measured = {name: figures["levels"] if args.measure == "rating" else figures}
+        if figures_under(dataclasses.replace(bundle.manifest, figures=measured), manifest.levels) != measured:
+            raise replaced(bundle.folder)  # these games were played at levels that it no longer has
+        if args.measure == "rating":
+            levels = saved.setdefault(name, {})
+            levels |= {rating: with_saved(levels.get(rating, {}), new) for rating, new in figures["levels"].items()}
+        elif args.measure == "style":  # its parts can be measured one at a time
+            saved[name] = saved.get(name, {}) | figures
+        else:
+            saved[name] = figures
+        update_manifest(bundle.folder, figures=saved)
+    print(f"Saved in {bundle.folder / 'manifest.json'}", file=sys.stderr)
 
 
 def _measure(args: argparse.Namespace, plot: Path | None, *, printing: bool) -> dict[str, Any]:
@@ -61,11 +68,12 @@ def _measure(args: argparse.Namespace, plot: Path | None, *, printing: bool) -> 
         check_changeable(args.model)
     bundle = measured_bundle(args.model)
     report = MEASURES[args.measure].measure(args, bundle)
+    check_unchanged(bundle)  # or else some workers measured another network
     figures: dict[str, Any] = as_json(report.figures)
     if printing:
         print(json.dumps(figures, indent=1) if args.json else "\n".join(report.lines), flush=True)
     if args.save:
-        _save(args, bundle.folder, figures)
+        _save(args, bundle, figures)
     if report.charts and plot:
         save_plot(report.charts, plot)
         print(f"Plot: {plot}", file=sys.stderr)

@@ -11,7 +11,7 @@ from chess_gpt.bundle import Bundle, bundle_folder
 from chess_gpt.cli.arguments import Number, count, positive_int, rating
 from chess_gpt.core.errors import UserError
 from chess_gpt.core.files import write_atomically
-from chess_gpt.core.outputs import check_outputs
+from chess_gpt.core.outputs import claim_outputs
 from chess_gpt.core.request import MAX_ELO
 from chess_gpt.evaluate.contestants import Bot, Contestant, Stockfish
 from chess_gpt.evaluate.matches import match_pgn, match_report, play_match
@@ -75,19 +75,19 @@ def read_contestant(text: str, bundle: Bundle) -> Contestant:
 def measure(args: argparse.Namespace, bundle: Bundle) -> Report:
     if args.pgn and args.pgn.suffix.lower() != ".pgn":
         raise UserError(f"Cannot write games to {args.pgn}: end its name with .pgn.")
-    check_outputs([args.pgn] if args.pgn else [], flag="--pgn")
-    match = play_match(
-        read_contestant(args.first, bundle),
-        read_contestant(args.second, bundle),
-        args.games,
-        seed=args.seed,
-        workers=args.workers,
-        opening_plies=args.opening_plies,
-        seconds=args.seconds,
-        title="Games",
-    )
-    if args.pgn:
-        names = (" ".join(text.split()) or bundle.manifest.name for text in (args.first, args.second))
-        write_atomically(args.pgn, match_pgn(match, *names).encode())
+    with claim_outputs([args.pgn] if args.pgn else [], flag="--pgn"):
+        match = play_match(
+            read_contestant(args.first, bundle),
+            read_contestant(args.second, bundle),
+            args.games,
+            seed=args.seed,
+            workers=args.workers,
+            opening_plies=args.opening_plies,
+            seconds=args.seconds,
+            title="Games",
+        )
+        if args.pgn:
+            names = (" ".join(text.split()) or bundle.manifest.name for text in (args.first, args.second))
+            write_atomically(args.pgn, match_pgn(match, *names).encode())
     report = match_report(match)
     return dataclasses.replace(report, figures={"first": args.first, "second": args.second, **report.figures})

@@ -26,6 +26,7 @@ COMMANDS: dict[str, tuple[str, tuple[str, ...]]] = {
     "plot": ("draw several runs together", ("train",)),
     "selfplay": ("improve a model against itself", ("train",)),
     "export": ("turn a run into a model bundle", ("train", "export")),
+    "finish": ("give a newly trained bundle its styles and levels", ("train", "export")),
     "calibrate": ("tune a bundle's levels to play like their ratings", ()),
     "eval": ("measure a bundle", ()),
     "predict": ("print the move probabilities in a position", ()),

@@ -7,8 +7,9 @@ from pathlib import Path
 from chess_gpt.cli import main
 from chess_gpt.cli.arguments import WholeNumber
 from chess_gpt.cli.training_flags import add_machine, given_fields
+from chess_gpt.core.outputs import claim_outputs
 from chess_gpt.core.programs import find_stockfish
-from train.recipe import SIZES, Recipe, Size
+from train.recipe import RECORD, SIZES, Recipe, Size
 from train.runs import RUNS
 
 _positions = WholeNumber(10, 10**15)
@@ -36,5 +37,6 @@ def run(args: argparse.Namespace) -> None:
         hardware=[word for flag, value in hardware.items() if value for word in (flag, value)],
         workers=["--workers", args.threads] if args.threads else [],
     )
-    recipe.follow(lambda command: main.run(*command))
+    with claim_outputs([args.out / RECORD], lambda _: True):  # the recipe tells whether the record is its own
+        recipe.follow(lambda command: main.run(*command))
     print(f"The model is in {recipe.model}. To play it: chess-gpt build --model {recipe.model} --serve")

@@ -9,7 +9,7 @@ from chess_gpt.cli.arguments import batch_size, positive_float, positive_int, se
 from chess_gpt.cli.training_flags import add_machine, given_fields
 from chess_gpt.core.errors import UserError
 from train.presets import PRESETS
-from train.runs import RUN_FILE, RUNS, STRENGTH_PLOT, check_new_run, read_run, unused_run_folder
+from train.runs import RUN_FILE, RUNS, STRENGTH_PLOT, claim_run, claim_unused_run, read_run
 from train.selfplay.options import SelfPlayOptions
 
 DEFAULT_MINUTES = 30
@@ -68,15 +68,19 @@ def run(args: argparse.Namespace) -> None:
         given = {name: value for name, value in given.items() if name not in ("start", "preset")}
         if args.minutes or args.generations:
             options = dataclasses.replace(options, minutes=None, generations=None)
+        claim = claim_run(folder, resuming=True)
     else:
-        folder = args.out or unused_run_folder("selfplay")
-        check_new_run(folder)
+        claim = claim_run(args.out, resuming=False) if args.out else claim_unused_run("selfplay")
         options = SelfPlayOptions(minutes=None if args.generations else DEFAULT_MINUTES)
+    with claim as folder:
+        _play(dataclasses.replace(options, **given), folder)
 
+
+def _play(options: SelfPlayOptions, folder: Path) -> None:
     from train.selfplay.loop import SelfPlay  # torch is slow to import, and may not be installed
 
     try:
-        outcome = SelfPlay(dataclasses.replace(options, **given), folder).run()
+        outcome = SelfPlay(options, folder).run()
     except KeyboardInterrupt:
         print(f"Stopped. Go on with: chess-gpt selfplay --resume --out {folder}", file=sys.stderr)
         raise

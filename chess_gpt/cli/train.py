@@ -4,17 +4,18 @@ import argparse
 import dataclasses
 import json
 import os
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any
 
-from chess_gpt.cli.arguments import WholeNumber, batch_size, positive_float, positive_int, seed, share
+from chess_gpt.cli.arguments import WholeNumber, add_encoding, batch_size, positive_float, positive_int, seed, share
 from chess_gpt.cli.training_flags import add_filters, add_machine, given_fields
 from chess_gpt.core.errors import UserError
 from chess_gpt.network.config import NetworkConfig
 from train.dataset.filters import Filters
 from train.options import DEFAULT_OPTIMISER, Options
 from train.presets import PRESETS
-from train.runs import RUN_FILE, RUNS, check_new_run, newest_run, read_run, unused_run_folder
+from train.runs import RUN_FILE, RUNS, claim_run, claim_unused_run, newest_run, read_run
 
 
 def shares(text: str) -> list[float]:
@@ -41,6 +42,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--resume", action="store_true", help="go on with the run whose folder is named, or the newest run")
     add("--name", help="what the site calls the bot")
     add("--description", help="a line about the bot, for the site")
+    add_encoding(parser)
 
     add = parser.add_argument_group("style").add_argument
     flag: dict[str, Any] = {"action": "store_const", "const": True}
@@ -50,6 +52,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("which games").add_argument
     add("--player", dest="players", action="append", metavar="NAME", help="learn only this player's moves; repeatable")
     add_filters(add)
+    add("--engines", **flag, help="also learn the moves of BOT accounts and other engines")
     add(
         "--mix", type=shares, metavar="A,B,...", help="the share of training that each of GAMES gets (default: by size)"
     )
@@ -105,12 +108,11 @@ def _options(args: argparse.Namespace, saved: Options) -> Options:
     return options
 
 
-def _new_folder(args: argparse.Namespace) -> Path:
+def _new_run(args: argparse.Namespace) -> AbstractContextManager[Path]:
     name = Path(args.games[0]).resolve().name.lstrip(".").partition(".")[0] or "run"
     # Under torchrun, each process must arrive at the same folder, whichever is first to make it.
-    folder: Path = args.out or (RUNS / name if "RANK" in os.environ else unused_run_folder(name))
-    check_new_run(folder)
-    return folder
+    folder = args.out or (RUNS / name if "RANK" in os.environ else None)
+    return claim_run(folder, resuming=False) if folder else claim_unused_run(name)
 
 
 def run(args: argparse.Namespace) -> None:
@@ -122,10 +124,15 @@ def run(args: argparse.Namespace) -> None:
         if "games" not in saved:
             raise UserError(f"{folder} was not made by `chess-gpt train`. Resume it with the command that made it.")
         options = _options(args, Options.from_json(saved))
+        claim: AbstractContextManager[Path] = claim_run(folder, resuming=True)
     else:
         options = _options(args, Options(games=[]))
-        folder = _new_folder(args)
+        claim = _new_run(args)
+    with claim as folder:
+        _train(options, folder)
 
+
+def _train(options: Options, folder: Path) -> None:
     # torch is slow to import, and may not be installed.
     from train.personal.training import fine_tune, is_personal
     from train.style.training import train_style

@@ -5,7 +5,7 @@ import argparse
 from chess_gpt.bundle import load_bundle
 from chess_gpt.bundle.card import model_card
 from chess_gpt.bundle.hub import PREFIX, Repository
-from chess_gpt.bundle.manifest import MANIFEST, check_file
+from chess_gpt.bundle.public import public_files
 from chess_gpt.cli.arguments import MODEL_HELP
 
 
@@ -16,8 +16,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    repository, bundle = Repository.named(args.repository), load_bundle(args.model)
-    files = {name: check_file(bundle.folder, bundle.manifest, name) for name in bundle.manifest.files}
-    files[MANIFEST] = bundle.folder / MANIFEST
-    address = repository.upload(files, model_card(bundle.manifest, repository.id), private=args.private)
-    print(f"{bundle.manifest.name} is at {address}\nTo use it, name the model {PREFIX}{repository.id}")
+    repository = Repository.named(args.repository)
+    manifest, files = public_files(load_bundle(args.model))
+    address = repository.upload(files, model_card(manifest, repository.id), private=args.private)
+    print(f"{manifest.name} is at {address}\nTo use it, name the model {PREFIX}{repository.id}")

@@ -7,7 +7,8 @@ import chess
 import numpy as np
 from numpy.typing import NDArray
 
-from chess_gpt.core.encoding import Query
+from chess_gpt.core.encoding import Query, board_of
+from chess_gpt.core.errors import UserError
 
 # The network's outputs, each with a leading batch axis.
 OUTPUT_NAMES = ("policy", "after", "wdl", "chances", "think", "token_attention", "square_attention")
@@ -47,6 +48,15 @@ class Prediction:
             after=None if self.after is None else self.after[kept],
             book=None if self.book is None else self.book[kept],
         )
+
+
+def check_weighted(query: Query, prediction: Prediction) -> Prediction:
+    """Raises UserError if no legal move has weight. Play adds a little to each, so it would then move at random."""
+    if query.moves and not 0 < prediction.policy.sum() < np.inf:
+        raise UserError(
+            f"The model gives no legal move any weight in {board_of(query).board_fen()}. Train or export it again."
+        )
+    return prediction
 
 
 def split_batch(queries: Sequence[Query], outputs: Mapping[str, NDArray[np.float32]]) -> list[Prediction]:

@@ -36,9 +36,9 @@ def decode_move(
     policy: NDArray[np.float64],  # (M, 4): the weight of each legal move with each of QUALITIES
     random: Callable[[], float],
 ) -> Decoded:
-    """Only legal moves are spelled, which is the mask. With no weight anywhere, every move gets the same."""
-    if not policy.any():
-        policy = np.tile([1.0, 0, 0, 0], (len(moves), 1))
+    """Only legal moves are spelled, which is the mask. Raises ValueError if none has any weight."""
+    if not policy.sum() > 0:
+        raise ValueError(f"No legal move has any weight in {board.fen()}.")
     spellings: dict[tuple[str, ...], tuple[int, int]] = {}
     for index in np.flatnonzero(policy.any(axis=1)).tolist():
         tokens = san_to_tokens(board.san(moves[index]))

@@ -9,7 +9,7 @@ import chess
 
 from chess_gpt.core.conditions import Conditions, TimeControl, Winner
 from chess_gpt.core.encoding import History, encode
-from chess_gpt.core.prediction import Predict, Prediction
+from chess_gpt.core.prediction import Predict, Prediction, check_weighted
 from chess_gpt.play.decoding import decode_move
 from chess_gpt.play.levels import Goal, Level
 from chess_gpt.play.policy import goal_policy, playing_policy, temperature_in
@@ -82,10 +82,10 @@ class Player:
     def _predict(self, board: chess.Board, conditions: Conditions) -> Prediction:
         query = encode(board, conditions, self._follow(board))
         if self.goal is None:
-            return self.predict([query])[0]
+            return check_weighted(query, self.predict([query])[0])
         # The value heads mean nothing once the winner is given, so only the moves come from that pass.
         told = dataclasses.replace(query, conditions=dataclasses.replace(conditions, winner=_WINNER_OF[self.goal]))
-        neutral, aiming = self.predict([query, told])
+        neutral, aiming = map(check_weighted, (query, told), self.predict([query, told]))
         return dataclasses.replace(neutral, policy=goal_policy(neutral.policy, aiming.policy))
 
     def _follow(self, board: chess.Board) -> History:

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from chess_gpt.core.files import write_atomically
-from export.site.output import RECORD
+from export.site.output import RECORD, read_site
 
 _NO_DATE = zipfile.ZipInfo().date_time
 
@@ -22,8 +22,7 @@ def zipped(files: Mapping[str, bytes], *, compress: bool = True) -> bytes:
 
 
 def zip_site(folder: Path, archive: Path) -> None:
-    paths = (path for path in folder.rglob("*") if path.is_file() and ".git" not in path.relative_to(folder).parts)
-    write_atomically(archive, zipped({path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}))
+    write_atomically(archive, zipped(read_site(folder)))
 
 
 def is_zipped_site(path: Path) -> bool:

@@ -1,11 +1,14 @@
 """Chooses the bundles that a site offers."""
 
+import re
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from chess_gpt.bundle import DEFAULT_BUNDLE, Bundle, Manifest, load_bundle, read_manifest
-from chess_gpt.bundle.manifest import MANIFEST, MODEL, WEIGHTS, check_file
+from chess_gpt.bundle.manifest import MANIFEST, MODEL, WEIGHTS
+from chess_gpt.bundle.public import public_files
 from export.site.folders import STATIC, Folder
 
 MODELS = Path("models")
@@ -16,15 +19,15 @@ _LABEL = "model"
 @dataclass(frozen=True, kw_only=True)
 class Bot:
     id: str
-    manifest: Manifest
+    manifest: Manifest  # the public one
     folder: Folder
 
 
-def find_bundles(models: Path = MODELS) -> list[str | Path]:
-    """Return the bundles under `models`, newest first, and then the shipped one."""
+def default_bundles(models: Path = MODELS) -> list[str | Path]:
+    """Return the newest bundle under `models`, if there is one, and the shipped one."""
     folders = [path for path in sorted(models.glob("[!.]*")) if any(map(Path.exists, _telltales(path)))]
     folders.sort(key=lambda path: next(filter(Path.exists, _telltales(path))).stat().st_mtime_ns, reverse=True)
-    return [*folders, SHIPPED_ID]
+    return [*folders[:1], SHIPPED_ID]
 
 
 def _telltales(folder: Path) -> tuple[Path, Path]:
@@ -36,10 +39,11 @@ def load_bots(bundles: Sequence[str | Path]) -> list[Bot]:
     """Check each bundle and return it as a bot, in order. A bundle given twice is offered once."""
     bots: list[Bot] = []
     for bundle in map(load_bundle, bundles):
-        folder = Folder(label=_LABEL, files=_page_files(bundle))
+        manifest, files = public_files(bundle, leave_out={WEIGHTS})  # which serve only for fine-tuning
+        folder = Folder(label=_LABEL, files=dict(sorted(files.items())))
         if all(bot.folder.url != folder.url for bot in bots):
             taken = {bot.id for bot in bots} | (set() if bundle.folder == DEFAULT_BUNDLE else {SHIPPED_ID})
-            bots.append(Bot(id=_unused(bundle.folder.resolve().name, taken), manifest=bundle.manifest, folder=folder))
+            bots.append(Bot(id=_unused(_id_of(bundle), taken), manifest=manifest, folder=folder))
     return bots
 
 
@@ -48,12 +52,20 @@ def bot_names(site: Path) -> list[str]:
     return sorted(read_manifest(path.parent).name for path in site.glob(f"{STATIC}/{_LABEL}-*/{MANIFEST}"))
 
 
-def _page_files(bundle: Bundle) -> dict[str, bytes]:
-    """Return the bundle's files, less the weights, which serve only for fine-tuning."""
-    files = {MANIFEST: (bundle.folder / MANIFEST).read_bytes()}
-    for name in bundle.manifest.files.keys() - {WEIGHTS}:
-        files[name] = check_file(bundle.folder, bundle.manifest, name).read_bytes()
-    return dict(sorted(files.items()))
+def slug(name: str) -> str:
+    """A name that is safe in a link, and for a folder on every system. It may be empty."""
+    return "-".join(re.findall(r"\w+", unicodedata.normalize("NFC", name).casefold()[:40]))
+
+
+def _words(name: str) -> set[str]:
+    plain = "".join(char for char in unicodedata.normalize("NFKD", name) if not unicodedata.combining(char))
+    return set(re.findall(r"\w+", plain.casefold()))
+
+
+def _id_of(bundle: Bundle) -> str:
+    """The folder's name, unless that tells more than the bot's does: it may be that of a player or of a file."""
+    folder, name = bundle.folder.resolve().name, bundle.manifest.name
+    return folder if bundle.folder == DEFAULT_BUNDLE or _words(folder) <= _words(name) else slug(name) or "bot"
 
 
 def _unused(name: str, taken: set[str]) -> str:

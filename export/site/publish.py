@@ -5,16 +5,20 @@ import re
 import shutil
 import subprocess
 import sys
+import tempfile
+from collections.abc import Mapping
 from pathlib import Path
 
 import ghp_import
 
 from chess_gpt.core.errors import UserError
+from chess_gpt.core.files import locked
 from export.site.bots import bot_names
-from export.site.output import RECORD, built_files
+from export.site.output import DOMAIN, LITTER, RECORD, read_site
 
 BRANCH = "gh-pages"
 STAGE = "chess-gpt-publish"  # a passing branch, so that a local gh-pages is never rewritten
+MAX_FILE_BYTES = 100 << 20  # GitHub refuses a push that holds a larger file
 _NEW_REPOSITORY = 'Make an empty public repository at https://github.com/new, say "chess-bot".'
 _LAST_STEPS = (
     "git remote add origin https://github.com/YOUR-NAME/chess-bot.git",
@@ -24,24 +28,40 @@ _LAST_STEPS = (
 
 
 def publish(folder: Path, remote: str) -> str | None:
-    """Add `folder` as a commit on the remote's gh-pages, and return its address if that can be known.
+    """Add the site in `folder` as a commit on the remote's gh-pages, and return its address if that can be known.
 
     The branch's history and its custom domain are kept. The working tree and local branches are not touched.
     """
-    _check_site(folder)
+    site = read_site(folder)
+    _check_sizes(site)
     _check_repository(remote)
-    print(f"Publishing {folder}, which holds these bots: {', '.join(bot_names(folder))}.", file=sys.stderr)
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        for name, content in site.items():
+            Path(scratch, name).parent.mkdir(parents=True, exist_ok=True)
+            Path(scratch, name).write_bytes(content)
+        print(f"Publishing {folder}, which holds these bots: {', '.join(bot_names(Path(scratch)))}.", file=sys.stderr)
+        found = (path for path in folder.rglob("*") if path.is_file() and path.name not in LITTER)
+        if strays := sorted({path.relative_to(folder).as_posix() for path in found} - site.keys()):
+            listed = ", ".join(strays[:3]) + " and more" * (len(strays) > 3)
+            print(f"Left out, as no build wrote them: {listed}.", file=sys.stderr)
+        with locked(Path(_git("rev-parse", "--git-common-dir"), STAGE)):
+            domain = _commit(Path(scratch), remote)
+    return f"https://{domain}/" if domain else pages_address(_ask_git("config", f"remote.{remote}.url") or remote)
+
+
+def _commit(folder: Path, remote: str) -> str | None:
+    """Push all of `folder`, and return the site's custom domain if it has one."""
     domain = None
     try:
         _git("update-ref", "-d", f"refs/heads/{STAGE}")
         if _git("ls-remote", "--heads", "--", remote, f"refs/heads/{BRANCH}", doing=f"reach {remote}"):
             _git("fetch", "--", remote, f"refs/heads/{BRANCH}:refs/heads/{STAGE}", doing=f"fetch from {remote}")
-            domain = _ask_git("show", f"{STAGE}:CNAME")
+            domain = _ask_git("show", f"{STAGE}:{DOMAIN}")
             if _ask_git("cat-file", "-e", f"{STAGE}:{RECORD}") is None:
                 commit = _git("rev-parse", "--short", STAGE)
                 print(f"{BRANCH} held something else; it stays in the branch's history, at {commit}.", file=sys.stderr)
-        if (folder / "CNAME").is_file():
-            domain = (folder / "CNAME").read_text(encoding="utf-8-sig").strip()
+        if (folder / DOMAIN).is_file():
+            domain = (folder / DOMAIN).read_text(encoding="utf-8-sig").strip()
         if not (_ask_git("config", "user.name") and _ask_git("config", "user.email")):
             os.environ.setdefault("GIT_COMMITTER_NAME", "chess-gpt")
             os.environ.setdefault("GIT_COMMITTER_EMAIL", "chess-gpt@localhost")
@@ -49,7 +69,7 @@ def publish(folder: Path, remote: str) -> str | None:
         _push(remote)
     finally:
         _ask_git("update-ref", "-d", f"refs/heads/{STAGE}")
-    return f"https://{domain}/" if domain else pages_address(_ask_git("config", f"remote.{remote}.url") or remote)
+    return domain
 
 
 def _push(remote: str) -> None:
@@ -81,12 +101,13 @@ def pages_address(remote_url: str) -> str | None:
     return f"https://{host}/" if repository.lower() == host else f"https://{host}/{repository}/"
 
 
-def _check_site(folder: Path) -> None:
-    files = built_files(folder)
-    if files is None:
-        raise UserError(f"{folder} holds no built site; run `chess-gpt build` first.")
-    if missing := [name for name in files if not (folder / name).is_file()]:
-        raise UserError(f"The site in {folder} lacks {missing[0]}; run `chess-gpt build` again.")
+def _check_sizes(site: Mapping[str, bytes]) -> None:
+    for name, content in site.items():
+        if len(content) > MAX_FILE_BYTES:
+            raise UserError(
+                f"{name} is {len(content) / (1 << 20):.1f} MiB, and GitHub takes no file over "
+                f"{MAX_FILE_BYTES >> 20} MiB. Build with a smaller model, or take `build --zip` to another host."
+            )
 
 
 def _check_repository(remote: str) -> None:

@@ -10,7 +10,6 @@ import chess_gpt
 from chess_gpt.bundle import DEFAULT_BUNDLE, load_bundle, read_manifest, update_manifest
 from chess_gpt.core.errors import UserError
 from chess_gpt.network.loading import network_of_bundle
-from export.bundling import _holds_weights
 from export.parity import check_parity
 
 
@@ -45,13 +44,6 @@ def test_exporting_again_keeps_the_users_files_and_what_was_measured_on_the_same
     assert levels and (load_bundle(out).manifest.levels, read_manifest(out).figures) == (levels, figures)
     assert set(tmp_path.rglob("*")) == before
     assert {path.read_text() for path in mine} == {"mine"}
-
-
-def test_what_was_measured_does_not_carry_over_to_other_weights(tiny_bundle):
-    weights = {name: value.half() for name, value in network_of_bundle(tiny_bundle).state_dict().items()}
-    assert _holds_weights(tiny_bundle, read_manifest(tiny_bundle), weights)
-    weights["move_head.weight"] *= 1.1
-    assert not _holds_weights(tiny_bundle, read_manifest(tiny_bundle), weights)
 
 
 def test_the_shipped_model_keeps_within_its_budget():

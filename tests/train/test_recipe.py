@@ -4,6 +4,7 @@ import json
 import pytest
 
 from chess_gpt.bundle import read_manifest
+from chess_gpt.bundle.manifest import is_measured
 from chess_gpt.cli.main import main
 from chess_gpt.core.errors import UserError
 from tests.sample_games import sample_pgn
@@ -37,7 +38,7 @@ def test_the_smoke_size_makes_a_measured_bundle_and_is_not_done_twice(data, tmp_
     manifest = read_manifest(tmp_path / "80" / "model")
     assert manifest.config["expansion"] == 3 and manifest.style
     assert manifest.trained_on["positions_seen"] == 80
-    assert [level["rating"] for level in manifest.levels] == [1200]
+    assert [level["rating"] for level in manifest.levels if is_measured(level)] == [1200]
     assert {"validation", "moves", "puzzles", "searched_puzzles", "goal_win", "style"} < manifest.figures.keys()
     assert sum(map(sum, manifest.figures["levels"]["1200"]["stockfish_wdl"].values())) == 2
     level = load_checkpoint(tmp_path / "level")

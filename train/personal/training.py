@@ -8,6 +8,7 @@ from pathlib import Path
 import torch
 
 from chess_gpt.bundle import bundle_folder, read_manifest
+from chess_gpt.bundle.public import PERSONAL_DESCRIPTION
 from chess_gpt.bundle.repertoire import Repertoire
 from chess_gpt.core.errors import UserError
 from chess_gpt.network.loading import network_of_bundle
@@ -15,16 +16,16 @@ from chess_gpt.network.network import Network
 from chess_gpt.play.imitation import make_book, persona_of
 from train.checkpoints import check_resumable, load_checkpoint
 from train.dataset.batches import Batch, Batches, measuring_batches
+from train.inheritance import inherited, record_run
 from train.loop import Schedule, fit
 from train.losses import validate
 from train.machine import process_group
 from train.options import Options
-from train.personal.extras import write_extras
 from train.personal.figures import BATCH, Gain, describe_gains, gains
 from train.personal.loss import AnchoredLoss
 from train.personal.players import count_names, find_names, player_games, split_games
 from train.progress import Progress
-from train.runs import CHECKPOINT, Run, write_run
+from train.runs import CHECKPOINT, Run
 from train.training import machine_for, read_sources, say, starting_network
 
 MINUTES = 9  # With reading and measuring, ten.
@@ -87,7 +88,7 @@ def fine_tune(options: Options, folder: Path) -> Tuned:
     machine = machine_for(dataclasses.replace(options, minutes=options.minutes or MINUTES), network)
     manifest = read_manifest(bundle_folder(options.start))
     with process_group(machine):
-        shards = [shard for source in read_sources(options.games, machine) for shard in source]
+        shards = [shard for source in read_sources(options.games, options.encoding, machine) for shard in source]
         names = find_names(options.filters.players, count_names(shards))
         games = player_games(shards, dataclasses.replace(options.filters, players=names))
         learning, stopping, held_back = split_games(games)
@@ -95,21 +96,15 @@ def fine_tune(options: Options, folder: Path) -> Tuned:
         player, own_games = names[0], games.own_games()
         run = Run(
             name=options.name or f"{player} bot",
-            description=options.description or f"Plays like {player}, from whose games it learned.",
+            description=options.description or PERSONAL_DESCRIPTION,
             config=dataclasses.asdict(network.config),
             options=options.to_json(),
-            trained_on={
-                "from": manifest.name,
-                "players": names,
-                "games": len(learning),
-                "positions": mixture.positions,
-            },
+            trained_on={"players": 1, "games": len(learning), "positions": mixture.positions},
             persona=persona_of(own_games),
-            levels=manifest.levels,
+            levels=inherited(folder, options.start).levels,
         )
         if machine.leads:
-            write_run(folder, run)
-            write_extras(folder, Repertoire(name=player, book=make_book(own_games)), options.start)
+            record_run(folder, run, options.start, Repertoire(name=options.name or player, book=make_book(own_games)))
             say(
                 f"Learning {mixture.positions:,} moves from {len(learning):,} games on {machine}, in {folder}. "
                 f"The next {len(stopping):,} games say when to stop, and the latest {len(held_back):,} are held back."

@@ -30,11 +30,12 @@ from chess_gpt.network.migration import current_weights
 from chess_gpt.network.network import Network, build_network
 from train.checkpoints import load_checkpoint, network_of_run, save_checkpoint
 from train.history import plot_histories, write_log
+from train.inheritance import inherited, record_run
 from train.losses import to_device
 from train.machine import choose_machine
 from train.presets import PRESETS
 from train.progress import Progress
-from train.runs import CHECKPOINT, STRENGTH_PLOT, Run, write_run
+from train.runs import CHECKPOINT, STRENGTH_PLOT, Run
 from train.selfplay.games import match_game, self_play_game
 from train.selfplay.network import Frozen, search_loss
 from train.selfplay.options import SelfPlayOptions
@@ -198,15 +199,17 @@ class SelfPlay:
 
     def _save(self) -> None:
         best, start = self._best_generation(), self.options.start
-        origin = f"the model {Path(start).name}" if start else "random weights"
+        kept, origin = inherited(self.folder, start), "a trained model" if start else "random weights"
         run = Run(
-            name=self.folder.resolve().name,
-            description=f"Generation {best} of self-play, from {origin}.",
+            name=kept.name,
+            description=kept.description or f"Generation {best} of self-play, from {origin}.",
             config=dataclasses.asdict(self.learner.config),
             options={"selfplay": dataclasses.asdict(self.options)},
             trained_on={"selfplay_games": best * self.games},
+            persona=kept.persona,
+            levels=kept.levels,
         )
-        write_run(self.folder, run)
+        record_run(self.folder, run, start)
         parts = {
             "first": self.first.network.state_dict(),
             "learner": self.learner.state_dict(),

@@ -38,7 +38,7 @@ RATE = 0.006
 VALIDATION_BATCHES = 8
 
 
-def _logits(network: Network, batch: Tensors, bf16: bool = False) -> tuple[Tensor, Tensor]:  # each (B, M)
+def styled_logits(network: Network, batch: Tensors, bf16: bool = False) -> tuple[Tensor, Tensor]:  # each (B, M)
     """Without the attributes, and with them."""
     assert network.style is not None
     inputs = board_inputs(batch)
@@ -52,13 +52,13 @@ def _logits(network: Network, batch: Tensors, bf16: bool = False) -> tuple[Tenso
 
 def style_loss(network: Network, batch: Tensors, *, bf16: bool = False) -> Tensor:
     """Every position is one where the described side is to move."""
-    return F.cross_entropy(_logits(network, batch, bf16)[1], batch["played"].long())
+    return F.cross_entropy(styled_logits(network, batch, bf16)[1], batch["played"].long())
 
 
 @torch.no_grad()
 def _validate(network: Network, batches: list[Tensors]) -> dict[str, float]:
     """`gain` is how far the attributes lower the cross-entropy, on draws like those of training."""
-    plain, styled = map(torch.cat, zip(*(_logits(network, batch) for batch in batches), strict=True))
+    plain, styled = map(torch.cat, zip(*(styled_logits(network, batch) for batch in batches), strict=True))
     played = torch.cat([batch["played"] for batch in batches]).long()
     named = torch.cat([batch["style"][:, 0] for batch in batches]) >= FIRST_PLAYER
     losses = F.cross_entropy(styled, played, reduction="none")
@@ -91,7 +91,7 @@ def with_attributes(base: Network, attributes: int) -> Network:
 
 def _described_games(options: Options, machine: Machine) -> tuple[DescribedGames, Array]:
     """The games, and which seats are held out."""
-    sources = read_sources([*options.games, *options.valid], machine)
+    sources = read_sources([*options.games, *options.valid], options.encoding, machine)
     games = DescribedGames([shard for source in sources for shard in source], options.filters)
     if options.valid:
         keys = [shard.games["key"] for source in sources[len(options.games) :] for shard in source]
@@ -122,7 +122,7 @@ def _write_run(options: Options, folder: Path, network: Network, table: StyleTab
         description=options.description or base.description,
         config=dataclasses.asdict(network.config),
         options=options.to_json(),
-        trained_on=base.trained_on | {"style": {"files": [Path(path).name for path in options.games], "games": games}},
+        trained_on=base.trained_on | {"style": {"games": games}},
         persona=base.persona,
         levels=base.levels,
         figures={name: figures for name, figures in base.figures.items() if name != "style"},
@@ -145,6 +145,8 @@ def train_style(options: Options, folder: Path) -> Progress:
     games, held = _described_games(options, machine)
 
     nameable = games.usable & (games.over_the_board.repeat(2) | (not options.masters_only))
+    # A bot of one player may go by another name than theirs, which its table of styles must not give away.
+    nameable &= read_manifest(bundle_folder(options.start)).persona is None
     roster = extend_roster(games.spellings(nameable), known.attributes[FIRST_PLAYER - 1 :] if known else ())
     table = make_table(roster.players, classifier)
     players = games.attribute_of_seat({name: FIRST_PLAYER + place for name, place in roster.place_of_spelling.items()})

@@ -76,11 +76,13 @@ def shipped():
 
 def test_an_uploaded_bundle_plays_for_anyone_and_then_offline(hub, home, run, bundle):
     (bundle / "notes.txt").write_text("not for sharing")
+    update_manifest(bundle, trained_on={"files": ["club-secrets.pgn"], "games": 9})
     status, said = run("upload", bundle, "ann/bot")
     assert (status, f"{hub.url}/ann/bot" in said, "hf:ann/bot" in said) == (0, True, True)
     files = dict(hub.repositories["ann/bot"].files)
     assert 'Bot("hf:ann/bot")' in files.pop("README.md").decode()
-    assert files == shipped() | {".gitattributes": files[".gitattributes"]}
+    assert files == shipped() | {name: files[name] for name in (".gitattributes", "manifest.json")}
+    assert b"club-secrets" not in files["manifest.json"]
 
     with contextlib.redirect_stdout(expected := io.StringIO()):
         main(["predict"])

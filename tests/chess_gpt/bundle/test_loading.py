@@ -2,9 +2,13 @@ import json
 import re
 import shutil
 
+import chess
+import numpy as np
+import onnxruntime
 import pytest
 
-from chess_gpt.bundle import load_bundle
+from chess_gpt import Bot
+from chess_gpt.bundle import DEFAULT_BUNDLE, load_bundle
 from chess_gpt.core.errors import UserError
 from chess_gpt.network.loading import network_of_bundle
 
@@ -33,3 +37,18 @@ def test_a_newer_or_wrong_manifest_is_refused(copy, change, cause):
     (copy / "manifest.json").write_text(json.dumps(json.loads((copy / "manifest.json").read_bytes()) | change))
     with pytest.raises(UserError, match=f"{re.escape(str(copy))}.*{cause}"):
         load_bundle(copy)
+
+
+def test_a_network_that_was_replaced_after_opening_never_plays_under_the_old_manifest(copy):
+    bot = Bot(copy)
+    shutil.copytree(DEFAULT_BUNDLE, copy, dirs_exist_ok=True)
+    with pytest.raises(UserError, match="Another command changed"):
+        bot.play(chess.Board())
+
+
+@pytest.mark.parametrize("output", [-np.inf, np.nan])
+def test_a_graph_that_gives_no_move_any_weight_predicts_nothing(tiny_bundle, monkeypatch, output):
+    run = onnxruntime.InferenceSession.run
+    monkeypatch.setattr(onnxruntime.InferenceSession, "run", lambda *given: [each + output for each in run(*given)])
+    with pytest.raises(UserError, match="no legal move any weight"):
+        Bot(tiny_bundle).predict(chess.Board())

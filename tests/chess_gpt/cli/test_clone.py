@@ -36,7 +36,7 @@ def test_an_account_becomes_a_site_and_is_updated_with_its_new_games(tiny_bundle
     assert server.games_sent <= 12
     printed = capsys.readouterr().out
     assert "10 new games, 30 in all" in printed
-    assert "holds these bots: </script><b>, A pupil, chess-gpt." in printed
+    assert "holds these bots: </script><b>, chess-gpt." in printed
     assert (first.trained_on["games"], second.trained_on["games"]) == (16, 24)
     assert (second.name, second.description, second.figures) == ("</script><b>", "Mine", {})
     assert second.persona == {"elo": 1400, "site": "lichess", "time_control": "300+0"}

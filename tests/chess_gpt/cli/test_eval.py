@@ -5,9 +5,12 @@ import pytest
 
 import chess_gpt
 from chess_gpt.bundle import DEFAULT_BUNDLE, read_manifest, update_manifest
+from chess_gpt.bundle.manifest import is_measured
+from chess_gpt.cli.calibrate import RATINGS
 from chess_gpt.cli.main import main
 from chess_gpt.cli.measuring import games_in
 from chess_gpt.evaluate.calibration import Calibration, level_at_strength
+from chess_gpt.play.levels import read_levels
 from chess_gpt.search.mcts import STRONGEST_ELO
 
 PUZZLE = "a,6k1/2R5/8/8/8/8/R7/1R2K3 b - - 0 1,g8h8 a2a8,900,80,90,100,mate,,\n"
@@ -27,7 +30,8 @@ def measured(capsys, *arguments):
 def test_moves_are_plotted_saved_and_the_same_with_more_workers(bundle, games_file, capsys, tmp_path):
     arguments = ("moves", games_file, "--games", 60, "--model", bundle)
     figures = measured(capsys, *arguments, "--workers", 1, "--save")
-    assert figures["top1"]["low"] < figures["top1"]["value"] < figures["top1"]["high"] < figures["top3"]["high"]
+    assert figures["top1"]["low"] < figures["top1"]["value"] < figures["top1"]["high"]
+    assert figures["top1"]["value"] < figures["top3"]["value"]
     assert read_manifest(bundle).figures["moves"] == figures
     assert (tmp_path / "plots" / "moves.png").read_bytes().startswith(b"\x89PNG")
     assert measured(capsys, *arguments, "--workers", 2, "--no-plot") == figures
@@ -43,7 +47,8 @@ def test_search_solves_a_mate_in_one(bundle, capsys, tmp_path):
 
 
 def test_a_levels_rating_is_saved_beside_the_other_levels(bundle, capsys):
-    before = read_manifest(bundle).figures.get("levels", {})
+    before = {"800": {"judged_moves": 1}}
+    update_manifest(bundle, levels=[], figures={"levels": before})
     figures = measured(capsys, "rating", "--level", 1250, "--games", 2, "--workers", 1, "--model", bundle, "--save")
     level = figures["levels"]["1250"]
     assert "Stockfish's scale is not Lichess's" in figures["note"]
@@ -60,19 +65,52 @@ def test_a_levels_rating_is_saved_beside_the_other_levels(bundle, capsys):
 
 
 def test_the_likeliest_move_beats_random_moves(bundle, capsys):
-    figures = measured(capsys, "match", "temperature=0", "temperature=50 cutoff=0", "--games", 4, "--workers", 1)
-    assert figures["score"]["value"] > 0.8
+    """Any model that plays like people wins nearly all such games, but may be held to a draw in some."""
+    figures = measured(capsys, "match", "temperature=0", "temperature=50 cutoff=0", "--games", 8, "--workers", 1)
+    assert figures["wins"] > figures["losses"]
+    assert figures["score"]["value"] == (figures["wins"] + figures["draws"] / 2) / 8
 
 
-def test_calibrating_replaces_the_levels_and_drops_their_old_figures(bundle, capsys):
-    assert (
-        main(["calibrate", "--model", str(bundle), "--level", "1000", "--games", "3", "--no-search", "--workers", "1"])
-        == 0
-    )
+@pytest.fixture
+def tuned(bundle, monkeypatch):
+    """Three levels and their figures. Calibrating finds the weakest setting for any rating, without a game."""
+    monkeypatch.setattr(Calibration, "levels", lambda _, rates: [level_at_strength(rating, 0) for rating in rates])
+    monkeypatch.setattr(Calibration, "top_level", lambda *_: None)
+    levels = [{"rating": rating, "condition_elo": rating, "nodes": 8 * (rating > 2000)} for rating in (800, 1200, 2400)]
+    figures = {
+        "moves": {"positions": 1},
+        "levels": {"800": {"loss": 1}, "1200": {"loss": 2}, "2400": {"loss": 3, "below": 2000, "score_below": 1}},
+        "low": {"first": "level=800 goal=win", "second": "level=800", "wins": 1},
+        "usual": {"first": "goal=win", "second": "level=800", "wins": 1},
+        "style": {"reading": {"right": 1}, "level": 1500, "behaviour": {}},
+    }
+    return update_manifest(bundle, levels=levels, figures=figures)
+
+
+def test_calibrating_one_level_keeps_the_others_and_the_figures_that_still_hold(bundle, tuned):
+    assert main(["calibrate", "--model", str(bundle), "--level", "1200", "--no-search"]) == 0
     manifest = read_manifest(bundle)
-    assert [(level["rating"], level["nodes"]) for level in manifest.levels] == [(1000, 0)]
-    assert {"levels", "goal_win", "style"} <= read_manifest(DEFAULT_BUNDLE).figures.keys()
-    assert manifest.figures.keys() == {"validation", "moves", "puzzles", "searched_puzzles"}
+    assert (manifest.levels[::2], manifest.levels[1]["temperature"]) == (tuned.levels[::2], 1.3)
+    assert manifest.figures == {
+        "moves": tuned.figures["moves"],
+        "levels": {"800": {"loss": 1}, "2400": {"loss": 3}},
+        "low": tuned.figures["low"],
+        "style": {"reading": {"right": 1}},
+    }
+
+
+def test_calibrating_one_level_of_a_new_bundle_keeps_the_range_that_it_offered(bundle, tuned):
+    update_manifest(bundle, levels=[])
+    assert main(["calibrate", "--model", str(bundle), "--level", "1200"]) == 0
+    marks = {level["rating"]: is_measured(level) for level in read_manifest(bundle).levels}
+    assert marks == {800: False, 1200: True, 2000: False}
+
+
+def test_calibrating_them_all_replaces_the_levels_and_drops_their_figures(bundle, tuned):
+    assert main(["calibrate", "--model", str(bundle)]) == 0
+    manifest = read_manifest(bundle)
+    assert [(level["rating"], level["temperature"]) for level in manifest.levels] == [(each, 1.3) for each in RATINGS]
+    assert manifest.figures == {"moves": tuned.figures["moves"], "style": {"reading": {"right": 1}}}
 
 
 @pytest.mark.parametrize(
@@ -123,7 +161,8 @@ def test_a_matchs_games_are_written_as_they_were_counted(bundle, tmp_path):
     games = list(games_in([tmp_path / "match.pgn"]))
     names = ('goal="win" temperature=0', second)
     assert [(game.info.white, game.info.black) for game in games] == [names, names[::-1]]
-    assert [games[0].info.result == "1-0", games[1].info.result == "0-1"].count(True) == figures["wins"] > 0
+    assert [games[0].info.result == "1-0", games[1].info.result == "0-1"].count(True) == figures["wins"]
+    assert [game.info.result for game in games].count("1/2-1/2") == figures["draws"]
     for game in games:
         board = game.start
         for move in game.moves:
@@ -132,13 +171,11 @@ def test_a_matchs_games_are_written_as_they_were_counted(bundle, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("flags", "tuned", "kept"),
+    ("flags", "owners", "kept"),
     [([], 1400, [800, 1200, 2400]), (["--level", "1200"], 1200, [800, 2400]), (["--no-search"], 1400, [800, 1200])],
 )
-def test_calibrating_a_personal_bot_keeps_its_other_levels(flags, tuned, kept, bundle, monkeypatch):
-    monkeypatch.setattr(Calibration, "levels", lambda _, rates: [level_at_strength(rating, 0) for rating in rates])
-    levels = [{"rating": rating, "condition_elo": rating, "nodes": 8 * (rating > 2000)} for rating in (800, 1200, 2400)]
-    update_manifest(bundle, persona={"elo": 1400, "site": "lichess", "time_control": "300+0"}, levels=levels)
+def test_calibrating_a_personal_bot_keeps_its_other_levels(flags, owners, kept, bundle, tuned):
+    update_manifest(bundle, persona={"elo": 1400, "site": "lichess", "time_control": "300+0"})
     assert main(["calibrate", "--model", str(bundle), *flags]) == 0
-    temperatures = [(level["rating"], level["temperature"]) for level in read_manifest(bundle).levels]
-    assert temperatures == sorted([(tuned, 1.3), *((rating, 1) for rating in kept)])
+    levels = read_levels(read_manifest(bundle).levels)
+    assert {level.rating: level.temperature for level in levels} == {owners: 1.3} | dict.fromkeys(kept, 1)

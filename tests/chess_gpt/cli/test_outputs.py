@@ -38,8 +38,8 @@ WRITERS = {
     "selfplay --out out": ["out", *(f"out/{name}" for name in RUN_FILES), "out/replay/1.safetensors"],
     "train GAMES --out out": ["out", *(f"out/{name}" for name in RUN_FILES)],
 }
-# `calibrate` only changes the manifest of the bundle that it is given, and `publish` and `upload` add a commit.
-NO_NEW_FILES = {"calibrate", "games", "predict", "preview", "publish", "uci", "upload"}
+# `calibrate` and `finish` only change the bundle that they are given, and `publish` and `upload` add a commit.
+NO_NEW_FILES = {"calibrate", "finish", "games", "predict", "preview", "publish", "uci", "upload"}
 
 
 def users_files():

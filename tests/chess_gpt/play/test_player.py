@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from chess_gpt.core.encoding import History
-from chess_gpt.play.decoding import decode_move
+from chess_gpt.core.errors import UserError
 from chess_gpt.play.levels import Level
 from chess_gpt.play.player import Player
 from chess_gpt.play.policy import goal_policy
@@ -41,9 +41,14 @@ def test_with_nerfs_off_only_the_good_moves_count(settings):
     assert drawn(**settings) == {"d5": 0.3 / 0.65, "x dc5": 0.1 / 0.65, "x de5": 0.25 / 0.65}
 
 
-def test_with_no_weight_anywhere_any_legal_move_may_be_drawn():
-    moves, rng = list(CAPTURES.legal_moves), Random(0)
-    assert {decode_move(CAPTURES, moves, np.zeros((len(moves), 4)), rng.random).move for _ in range(200)} == set(moves)
+@pytest.mark.parametrize("weight", [0, np.nan])
+@pytest.mark.parametrize("settings", [{}, {"goal": "win"}, {"level": Level(nodes=4)}])
+def test_a_model_that_gives_no_move_any_weight_is_reported_and_no_move_is_drawn(weight, settings):
+    def broken(queries):
+        return [dataclasses.replace(found, policy=found.policy * weight) for found in LEANING(queries)]
+
+    with pytest.raises(UserError, match="no legal move any weight in 4k3/8/8/2p1p3/3P4/8/8/4K3"):
+        Player(broken, **{"level": Level()} | settings).choose(CAPTURES, among=[chess.Move.from_uci("d4d5")])
 
 
 def test_a_strict_level_still_varies_its_openings():

@@ -44,19 +44,31 @@ def test_same_input_gives_the_same_bytes():
 
 
 def test_zip_holds_the_site_at_its_top_and_is_replaced_unless_added_to():
-    assert build("--zip") == build("--zip") == 0
+    assert build("--zip") == 0
+    (DIST / ".env").write_text("TOKEN=secret")
+    (DIST / "CNAME").write_text("chess.example.org")
+    assert build("--zip") == 0
     with zipfile.ZipFile("dist.zip", "a") as archive:
         assert set(archive.namelist()) == {*read_tree(DIST), ".nojekyll"}
         archive.writestr("notes.txt", "mine")
     assert build("--zip") == 1
 
 
-def test_newest_bot_is_preselected_and_the_shipped_one_comes_last(add_bot, built):
-    for age, name in enumerate(["new", "older", "default"]):
+def test_only_the_newest_bot_is_offered_and_then_the_shipped_one(add_bot, built):
+    for age, name in enumerate(["default", "new", "older"]):
         os.utime(add_bot(name) / "model.onnx", (1e9 - age, 1e9 - age))
     Path("models/notes").mkdir()
     build()
-    assert [model["id"] for model in built()["models"]] == ["new", "older", "default-2", "default"]
+    assert [model["id"] for model in built()["models"]] == ["default-2", "default"]
+
+
+@pytest.mark.parametrize(
+    ("folder", "name", "bot_id"),
+    [("jorg-li-bot", "Li, Jörg bot", "jorg-li-bot"), ("jorg-li-bot", "The Fox", "the-fox"), ("secret", "♞", "bot")],
+)
+def test_a_bots_id_tells_no_more_than_its_name(add_bot, built, folder, name, bot_id):
+    build("--model", add_bot(folder, name=name))
+    assert built()["models"][0]["id"] == bot_id
 
 
 def test_named_bundles_are_offered_once_in_the_order_given(add_bot, built):
@@ -155,7 +167,7 @@ def test_an_edited_record_cannot_delete_outside_the_site():
 
 def test_a_site_of_a_newer_format_is_refused(capsys):
     DIST.mkdir()
-    (DIST / RECORD).write_text('{"format": 2}')
+    (DIST / RECORD).write_text('{"format": 3}')
     assert build() == 1
     assert "newer chess-gpt" in capsys.readouterr().err
 

@@ -2,15 +2,18 @@ import os
 import re
 import subprocess
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 import yaml
 
 from chess_gpt.cli.main import main
+from export.site import output, publish
 from export.site.output import RECORD, write_site
 from export.site.publish import pages_address
 
 DIST = Path("dist")
+WORKFLOW = Path(__file__).parents[3] / ".github/workflows/pages.yml"
 
 
 def git(*arguments):
@@ -44,6 +47,34 @@ def test_each_release_replaces_the_last_and_keeps_the_history(remote):
     assert files == [".nojekyll", RECORD, "index.html", "static/app-2/main.js"]
     assert [git("-C", remote, "show", f"gh-pages~{age}:index.html") for age in (0, 1)] == ["two", "one"]
     assert git("branch") == ""
+
+
+def test_only_what_the_build_wrote_and_a_cname_are_pushed(remote, capsys):
+    for name in (".env", "static/app-1/notes.txt", "CNAME"):
+        (DIST / name).write_text("chess.example.org")
+    assert main(["publish"]) == 0
+    files = git("-C", remote, "ls-tree", "-r", "--name-only", "gh-pages").split()
+    assert files == [".nojekyll", "CNAME", RECORD, "index.html", "static/app-1/main.js"]
+    assert "no build wrote them: .env, static/app-1/notes.txt." in capsys.readouterr().err
+
+
+def test_a_site_that_may_hold_more_than_was_asked_for_must_be_built_again(remote, monkeypatch, capsys):
+    monkeypatch.setattr(output, "remove_file", Mock(side_effect=KeyboardInterrupt))
+    with pytest.raises(KeyboardInterrupt):
+        write_site(DIST, {"index.html": b"two"})
+    assert main(["publish"]) == 1
+    (DIST / RECORD).write_text('{"format": 1, "files": ["index.html"]}')
+    assert main(["publish"]) == 1
+    assert capsys.readouterr().err.count("build it again") == 2
+    assert git("-C", remote, "branch") == ""
+
+
+def test_a_file_that_github_would_refuse_is_named_before_any_push(remote, capsys):
+    assert publish.MAX_FILE_BYTES == 104_857_600
+    os.truncate(DIST / "static/app-1/main.js", publish.MAX_FILE_BYTES + 1)
+    assert main(["publish"]) == 1
+    assert "main.js is 100.0 MiB, and GitHub takes no file over 100 MiB" in capsys.readouterr().err
+    assert git("-C", remote, "branch") == ""
 
 
 def test_every_bot_that_goes_public_is_named(remote, tiny_bundle, capsys):
@@ -127,7 +158,7 @@ def test_in_a_clone_of_someone_elses_repository_the_printed_steps_lead_to_a_site
 
 
 def test_the_workflow_stands_aside_once_a_site_is_published_by_hand(remote, tmp_path):
-    jobs = yaml.safe_load((Path(__file__).parents[3] / ".github/workflows/pages.yml").read_bytes())["jobs"]
+    jobs = yaml.safe_load(WORKFLOW.read_bytes())["jobs"]
     assert (jobs["build"]["if"], jobs["deploy"]["needs"]) == ("needs.look.outputs.by_hand != 'true'", "build")
 
     def look():
@@ -143,6 +174,18 @@ def test_the_workflow_stands_aside_once_a_site_is_published_by_hand(remote, tmp_
     git("remote", "set-url", "origin", tmp_path / "gone.git")
     with pytest.raises(subprocess.CalledProcessError):  # Not knowing must not count as there being none.
         look()
+
+
+@pytest.mark.parametrize("committed", [[], ["ann", "my bot"]])
+def test_the_workflow_offers_every_committed_bot(committed):
+    for name in committed:
+        Path("models", name).mkdir(parents=True)
+        Path("models", name, "manifest.json").touch()
+    steps = yaml.safe_load(WORKFLOW.read_bytes())["jobs"]["build"]["steps"]
+    script = next(step["run"] for step in steps if "chess-gpt build" in step.get("run", ""))
+    echoing = f'chess-gpt() {{ printf "%s\\n" "$@"; }}\n{script}'
+    words = subprocess.run(["bash", "-ec", echoing], check=True, capture_output=True, text=True).stdout.splitlines()
+    assert words[2::2] == [*(f"models/{name}" for name in committed), "default"]
 
 
 def test_only_a_whole_built_site_is_published(remote, capsys):

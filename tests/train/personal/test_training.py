@@ -8,6 +8,7 @@ import pytest
 import torch
 
 from chess_gpt.bundle import load_bundle, update_manifest
+from chess_gpt.bundle.manifest import unmeasured
 from chess_gpt.bundle.style import style_inputs
 from chess_gpt.cli.main import main
 from chess_gpt.core.conditions import Conditions
@@ -21,9 +22,9 @@ from train.checkpoints import network_of_run
 from train.dataset.batches import measuring_batches
 from train.dataset.filters import Filters
 from train.dataset.shards import load_shards
+from train.inheritance import styles_of_run
 from train.losses import board_inputs, to_device, validate
 from train.options import Options
-from train.personal.extras import with_style_layers
 from train.personal.figures import Gain
 from train.personal.players import player_games, split_games
 from train.personal.training import Tuned, fine_tune
@@ -73,7 +74,7 @@ def test_200_bare_games_teach_a_habit_and_the_command_says_so(games, tiny_bundle
         first_move_shares(network_of_bundle(start), games) < 0.2 < 0.5 < first_move_shares(network_of_run(run), games)
     )
     saved = read_run(run)
-    assert (saved.name, saved.trained_on["games"], saved.levels) == (f"{PLAYER} bot", 160, levels)
+    assert (saved.name, saved.trained_on["games"], saved.levels) == (f"{PLAYER} bot", 160, unmeasured(levels))
     assert saved.persona == {"elo": None, "site": None, "time_control": None}
 
     assert main(["train", "--resume", "--out", str(run)]) == 0
@@ -87,7 +88,7 @@ def test_a_fine_tuned_network_still_obeys_a_style(games, tmp_path):
     fine_tune(dataclasses.replace(options, compile=False), tmp_path / "run")
     board = read_position(None, ["e4"])
     query = encode(board, Conditions())
-    network = with_style_layers(network_of_run(tmp_path / "run"), tmp_path / "run")
+    network = styles_of_run(tmp_path / "run").put_on(network_of_run(tmp_path / "run"))
 
     def sicilian(style):
         inputs = network_inputs([query]) | style_inputs([style], [False])
@@ -127,14 +128,16 @@ def test_resuming_from_a_model_of_another_shape_leaves_the_run_whole(kind, games
     assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
 
 
-def test_teaching_a_personal_bot_styles_keeps_its_book(tmp_path):
+def test_teaching_a_personal_bot_styles_keeps_its_book_and_adds_no_name(tmp_path):
     few, bot, run = tmp_path / "few.pgn", tmp_path / "bot", tmp_path / "run"
     few.write_text(habit_games(3))
+    (many := tmp_path / "many.pgn").write_text(habit_games(160, plies=6).replace("Other", "Secretalias"))
     manifest = imitate([few], Filters(players=(PLAYER,)), None, bot)
     flags = ["--out", str(run), "--positions", "16", "--batch", "16", "--no-compile", "--threads", "1"]
-    assert main(["train", str(few), "--style", "--from", str(bot), *flags]) == 0
+    assert main(["train", str(many), "--style", "--from", str(bot), *flags]) == 0
     assert read_run(run).persona == manifest.persona
     assert (run / "repertoire.json").read_bytes() == (bot / "repertoire.json").read_bytes()
+    assert b"Secretalias" not in (run / "style.json").read_bytes()
 
 
 def test_the_cooldown_asked_for_is_used(games, tmp_path, monkeypatch):

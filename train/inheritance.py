@@ -1,0 +1,63 @@
+"""What a run keeps for its bundle from the one that it began as: levels, styles, and a player's persona and book."""
+
+import dataclasses
+from pathlib import Path
+
+import safetensors
+import safetensors.torch
+
+from chess_gpt.bundle import bundle_folder, read_manifest
+from chess_gpt.bundle.manifest import About, unmeasured
+from chess_gpt.bundle.repertoire import REPERTOIRE_FILE, Repertoire, read_repertoire
+from chess_gpt.bundle.style import parse_style_table
+from chess_gpt.core.errors import UserError
+from chess_gpt.core.files import remove_file, write_atomically, write_together
+from chess_gpt.network.carrying import CarriedStyles, styles_of_bundle
+from chess_gpt.style.table import STYLE_FILE
+from train.runs import CHECKPOINT, STYLE_LAYERS, Run, read_run, write_run
+
+_CHANGES = "changes"  # beside the layers
+
+
+def inherited(folder: Path, start: str | None) -> About:
+    """A bot of one player keeps its name. Any other is called after its run, and has no description."""
+    about = About(name=folder.resolve().name)
+    if (folder / CHECKPOINT).exists():  # the start may have changed since
+        earlier: About = read_run(folder)
+    elif start:
+        earlier = read_manifest(bundle_folder(start))
+    else:
+        return about
+    if earlier.persona is not None:
+        about = About(name=earlier.name, description=earlier.description, persona=earlier.persona)
+    return dataclasses.replace(about, levels=unmeasured(earlier.levels))
+
+
+def record_run(folder: Path, run: Run, start: str | None, repertoire: Repertoire | None = None) -> None:
+    """Write the run. Before its first checkpoint, also copy the start's styles, and its book unless one is given."""
+    write_run(folder, run)
+    if not (folder / CHECKPOINT).exists():
+        for name in (STYLE_LAYERS, STYLE_FILE, REPERTOIRE_FILE):  # of a run here that never reached one
+            remove_file(folder / name)
+        if start:
+            source = bundle_folder(start)
+            repertoire = repertoire or read_repertoire(source, read_manifest(source))
+            if styles := styles_of_bundle(source):
+                assert styles.changes is not None
+                tensors = safetensors.torch.save(styles.layers | {_CHANGES: styles.changes})
+                write_together(folder, {STYLE_FILE: styles.table.to_json(), STYLE_LAYERS: tensors})
+    if repertoire:
+        write_atomically(folder / REPERTOIRE_FILE, repertoire.to_json())
+
+
+def styles_of_run(folder: Path) -> CarriedStyles | None:
+    if not (folder / STYLE_LAYERS).is_file():
+        return None
+    try:
+        layers = safetensors.torch.load((folder / STYLE_LAYERS).read_bytes())
+    except safetensors.SafetensorError as error:
+        raise UserError(f"{folder / STYLE_LAYERS} is damaged ({error}). Restore it, or train again.") from error
+    changes = layers.pop(_CHANGES, None)
+    if changes is None and read_run(folder).persona is None:  # left by an older run that this one replaced
+        return None
+    return CarriedStyles(parse_style_table(folder / STYLE_FILE), layers, changes)
