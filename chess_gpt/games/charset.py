@@ -14,8 +14,8 @@ CODE_PAGE = "windows-1252"  # PGN's standard asks for Latin-1, and ChessBase sav
 
 # A byte order mark that is not part of a word, or ASCII with its zeros.
 _UTF_16_START = re.compile(rb"(?<![\xc0-\xff])(?:(\xff\xfe)|\xfe\xff)|([\t-~]\0){4}|(?:\0[\t-~]){4}")
-# A tag in single bytes, another mark, or a tag in the other byte order.
-_UTF_16_END = re.compile(rb'\[\w+ "|\xff\xfe.\0|\xfe\xff\0|(?:^|[\r\n])\[\0\w', re.DOTALL)
+# A tag in single bytes or in the other byte order, or another mark.
+_UTF_16_END = re.compile(rb'\[(?:\w+ "|(?<![^\r\n]\[)\0\w)|\xff\xfe.\0|\xfe\xff\0', re.DOTALL)
 
 
 def as_utf8(file: IO[bytes], code_page: str, on_code_page: Callable[[str], object]) -> Iterator[bytes]:

@@ -3,6 +3,7 @@
 import math
 import re
 from functools import lru_cache
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -38,25 +39,28 @@ def parse_time_control(text: str, *, over_the_board: bool) -> TimeControl | None
 
 def think_times_s(batch: GameBatch) -> NDArray[np.float32]:
     """The seconds that each ply took. NaN where unknown, as for each side's first."""
-    starts = batch.chunk.move_offsets[:-1]
-    spent_s = np.roll(batch.clocks, 2) - batch.clocks
-    for index in np.flatnonzero(np.logical_or.reduceat(np.isfinite(batch.clocks), starts)).tolist():
-        game, plies = batch.games[index], batch.plies(index)
-        sides = ("Black", "White") if " b " in (game.fen or "") else ("White", "Black")
-        for first, side in enumerate(sides, plies.start):
-            own = slice(first, plies.stop, 2)
-            spent_s[own] += _increment_s(game, side, batch.clocks[own])
-        spent_s[plies][:2] = np.nan
-    return spent_s.clip(0)
+    offsets = batch.chunk.move_offsets.astype(np.int64)
+    game = np.repeat(np.arange(len(batch.games)), np.diff(offsets))
+    ply = np.arange(len(game)) - offsets[game]
+    increments_s = np.zeros((len(batch.games), 2), np.float32)  # of the side that moved first, and the other
+    for index in np.flatnonzero(np.logical_or.reduceat(np.isfinite(batch.clocks), offsets[:-1])).tolist():
+        info = batch.games[index]
+        if info.time_control and info.time_control.increment_s:
+            clocks_s = batch.clocks[offsets[index] : offsets[index + 1]]
+            sides = ("Black", "White") if " b " in (info.fen or "") else ("White", "Black")
+            for first, side in enumerate(sides):
+                if not _went_berserk(info, side, info.time_control, clocks_s[first::2].tolist()):
+                    increments_s[index, first] = info.time_control.increment_s
+    spent_s = np.roll(batch.clocks, 2) - batch.clocks + increments_s[game, ply % 2]
+    return np.where(ply >= 2, spent_s.clip(0), np.float32(np.nan))
 
 
-def _increment_s(game: GameInfo, side: str, clocks_s: NDArray[np.float32]) -> int:
-    """A berserk player has none. Lichess's newer exports have a tag for that, and in the others the clocks tell."""
-    base_s, increment_s = game.time_control or (0, 0)
-    if not increment_s or not len(clocks_s) or game.headers.get(f"{side}Berserk") == "true":
-        return 0
-    if base_s >= HALVED_FROM_INCREMENTS * increment_s:
-        berserk = clocks_s[0] <= math.ceil(base_s / 2)
-    else:
-        berserk = len(clocks_s) >= MOVES_WITHOUT_GAIN and (np.diff(clocks_s) <= 0).all()
-    return 0 if berserk and game.site == "lichess" else increment_s
+def _went_berserk(info: GameInfo, side: str, control: TimeControl, clocks_s: list[float]) -> bool:
+    """And so had no increment. Lichess's newer exports have a tag for it, and in the others the clocks tell."""
+    if info.headers.get(f"{side}Berserk") == "true":
+        return True
+    if info.site != "lichess" or not clocks_s:
+        return False
+    if control.base_s >= HALVED_FROM_INCREMENTS * control.increment_s:
+        return clocks_s[0] <= math.ceil(control.base_s / 2)
+    return len(clocks_s) >= MOVES_WITHOUT_GAIN and all(after <= before for before, after in pairwise(clocks_s))

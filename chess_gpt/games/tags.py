@@ -73,6 +73,7 @@ def _is_engine(tags: dict[str, str], side: str) -> bool:
     return tags.get(side, "").startswith("lichess AI level")
 
 
+@lru_cache(maxsize=4096)
 def parse_rating(text: str) -> int | None:
     """Return a rating, or None for the many ways to write that there is none."""
     try:
