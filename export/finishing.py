@@ -8,7 +8,7 @@ from chess_gpt.network.loading import network_of_bundle
 from chess_gpt.network.network import Network
 from export.bundling import write_bundle
 from train.machine import choose_machine
-from train.style.distilling import distil
+from train.style.stitching import stitch
 
 
 def teach_styles(
@@ -19,7 +19,7 @@ def teach_styles(
     table = read_style_table(source, read_manifest(source))
     base, teacher = network_of_bundle(bundle.folder), network_of_bundle(source, with_style=True)
     assert isinstance(base, Network) and isinstance(teacher, Network)
-    pupil = distil(base, teacher, table, positions, choose_machine(device, bf16=False, threads=threads).device, seed)
+    pupil = stitch(base, teacher, table, positions, choose_machine(device, bf16=False, threads=threads).device, seed)
     repertoire = bundle.repertoire.to_json() if bundle.repertoire else None
     with saving(bundle) as manifest:
         write_bundle(pupil, manifest, bundle.folder, table, repertoire)

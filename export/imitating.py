@@ -9,7 +9,7 @@ from pathlib import Path
 from chess_gpt.bundle import Manifest, load_bundle
 from chess_gpt.bundle.manifest import MODEL, changing, read_file
 from chess_gpt.bundle.public import PERSONAL_DESCRIPTION
-from chess_gpt.bundle.repertoire import REPERTOIRE_FILE, Repertoire, read_repertoire
+from chess_gpt.bundle.repertoire import REPERTOIRE_FILE, Repertoire, player_name, read_repertoire
 from chess_gpt.core.errors import UserError
 from chess_gpt.play.imitation import learn_habits, make_book, persona_of
 from export.bundle_files import FILES, check_bundle_folder, write_files
@@ -56,14 +56,14 @@ def imitate(
         games = player_games(shards, dataclasses.replace(filters, players=names)).own_games()
     if not games:
         raise UserError(f"No game of {names[0]} passes the filters. Loosen them.")
-    habits = learn_habits(games, base.predict_network)
-    repertoire = Repertoire(name=name or names[0], book=make_book(games), habits=habits)
+    name, habits = name or f"{names[0]} bot", learn_habits(games, base.predict_network)
+    repertoire = Repertoire(name=player_name(name), book=make_book(games), habits=habits)
     kept = [file for file in FILES if file in base.manifest.files and file != REPERTOIRE_FILE]
     contents = {file: read_file(base.folder, base.manifest, file) for file in kept}
     contents[REPERTOIRE_FILE] = repertoire.to_json()
     manifest = dataclasses.replace(
         base.manifest,
-        name=name or f"{names[0]} bot",
+        name=name,
         description=description or PERSONAL_DESCRIPTION,
         trained_on=base.manifest.trained_on | {"repertoire": {"games": len(games)}},
         persona=persona_of(games),

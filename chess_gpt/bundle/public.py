@@ -7,7 +7,7 @@ from typing import Any
 
 from chess_gpt.bundle.loading import Bundle
 from chess_gpt.bundle.manifest import CUSTOM_NETWORK, MANIFEST, Manifest, describe_content, read_file
-from chess_gpt.bundle.repertoire import REPERTOIRE_FILE
+from chess_gpt.bundle.repertoire import REPERTOIRE_FILE, player_name
 from chess_gpt.core.files import json_bytes
 
 PERSONAL_DESCRIPTION = "Plays like one person, from whose games it learned."
@@ -57,8 +57,8 @@ def public_files(bundle: Bundle, leave_out: Container[str] = ()) -> tuple[Manife
     for pattern, nameless in _NAMING_DESCRIPTIONS.items():
         if found := re.fullmatch(pattern, manifest.description, re.DOTALL):
             manifest = dataclasses.replace(manifest, description=found.expand(nameless))
-    if bundle.repertoire and manifest.name.removesuffix(" bot") != bundle.repertoire.name.removesuffix(" bot"):
-        files[REPERTOIRE_FILE] = dataclasses.replace(bundle.repertoire, name=manifest.name).to_json()
+    if bundle.repertoire and bundle.repertoire.name != (name := player_name(manifest.name)):
+        files[REPERTOIRE_FILE] = dataclasses.replace(bundle.repertoire, name=name).to_json()
         listed = manifest.files | {REPERTOIRE_FILE: describe_content(files[REPERTOIRE_FILE])}
         manifest = dataclasses.replace(manifest, files=listed)
     return manifest, files | {MANIFEST: json_bytes(dataclasses.asdict(manifest))}

@@ -33,12 +33,17 @@ Shares = NDArray[np.float64]  # (M,)
 
 @dataclass(frozen=True, kw_only=True)
 class Repertoire:
-    name: str  # the player's, or the bot's if it was given one
+    name: str  # see `player_name`
     book: Book
     habits: Habits = field(default_factory=dict)
 
     def to_json(self) -> bytes:
         return json.dumps({"format": FORMAT, **vars(self)}, separators=(",", ":")).encode()
+
+
+def player_name(bot_name: str) -> str:
+    """Whom a bot says that it plays like. A bot is called "NAME bot" unless it was given a name, which hides theirs."""
+    return bot_name.removesuffix(" bot")
 
 
 def read_repertoire(folder: Path, manifest: Manifest) -> Repertoire | None:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from chess_gpt.bundle import load_bundle
+from chess_gpt.bundle.repertoire import player_name
 from chess_gpt.cli.arguments import add_encoding, port
 from chess_gpt.core.outputs import check_outputs
 from chess_gpt.games.sources import input_files
@@ -52,7 +53,7 @@ def _player_bundle(file: Path, encoding: str | None, bundles: Sequence[str | Pat
     start = next((bundle for bundle in bundles if load_bundle(bundle).manifest.persona is None), None)
     manifest = imitate(input_files([file]), Filters(), start, made := scratch / "made", encoding=encoding)
     # The folder's name is the bot's id in links.
-    return made.rename(scratch / bot_folder_name(manifest.name.removesuffix(" bot")))
+    return made.rename(scratch / bot_folder_name(player_name(manifest.name)))
 
 
 def run(args: argparse.Namespace) -> None:

@@ -146,7 +146,10 @@ def _fine_tune(options: Options, bundle: Path) -> tuple[Manifest, bool]:
             print(f"Nothing is new, so the training in {folder} is kept.")
         tuned = fine_tune(options, folder)
         print(*tuned.lines(), sep="\n")
-        return export_run(folder, bundle).manifest, tuned.learned
+        manifest = export_run(folder, bundle).manifest
+        if manifest.style is None and read_manifest(bundle_folder(options.start)).style:
+            print(f"It lost its styles in training. To restore them: chess-gpt finish {bundle} --from {options.start}")
+        return manifest, tuned.learned
 
 
 def _sources(sources: list[str], players: list[str]) -> tuple[list[tuple[str, str]], list[Path], list[str]]:

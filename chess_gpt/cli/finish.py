@@ -13,7 +13,7 @@ from chess_gpt.cli.training_flags import add_machine
 from chess_gpt.evaluate.rating import Budget
 from chess_gpt.play.levels import level_for
 
-POSITIONS, GAMES = 100_000, 30
+POSITIONS, GAMES = 4000, 30
 PARTS = ("styles", "levels")
 
 

@@ -9,7 +9,7 @@ import torch
 
 from chess_gpt.bundle import bundle_folder, read_manifest
 from chess_gpt.bundle.public import PERSONAL_DESCRIPTION
-from chess_gpt.bundle.repertoire import Repertoire
+from chess_gpt.bundle.repertoire import Repertoire, player_name
 from chess_gpt.core.errors import UserError
 from chess_gpt.network.loading import network_of_bundle
 from chess_gpt.network.network import Network
@@ -104,7 +104,7 @@ def fine_tune(options: Options, folder: Path) -> Tuned:
             levels=inherited(folder, options.start).levels,
         )
         if machine.leads:
-            record_run(folder, run, options.start, Repertoire(name=options.name or player, book=make_book(own_games)))
+            record_run(folder, run, options.start, Repertoire(name=player_name(run.name), book=make_book(own_games)))
             say(
                 f"Learning {mixture.positions:,} moves from {len(learning):,} games on {machine}, in {folder}. "
                 f"The next {len(stopping):,} games say when to stop, and the latest {len(held_back):,} are held back."

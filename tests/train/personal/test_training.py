@@ -131,7 +131,7 @@ def test_resuming_from_a_model_of_another_shape_leaves_the_run_whole(kind, games
 def test_teaching_a_personal_bot_styles_keeps_its_book_and_adds_no_name(tmp_path):
     few, bot, run = tmp_path / "few.pgn", tmp_path / "bot", tmp_path / "run"
     few.write_text(habit_games(3))
-    (many := tmp_path / "many.pgn").write_text(habit_games(160, plies=6).replace("Other", "Secretalias"))
+    (many := tmp_path / "many.pgn").write_text(habit_games(160).replace("Other", "Secretalias"))
     manifest = imitate([few], Filters(players=(PLAYER,)), None, bot)
     flags = ["--out", str(run), "--positions", "16", "--batch", "16", "--no-compile", "--threads", "1"]
     assert main(["train", str(many), "--style", "--from", str(bot), *flags]) == 0
