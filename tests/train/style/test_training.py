@@ -17,6 +17,7 @@ from chess_gpt.core.encoding import encode, network_inputs
 from chess_gpt.core.errors import UserError
 from chess_gpt.core.prediction import OUTPUT_NAMES
 from chess_gpt.network.loading import network_of_bundle
+from chess_gpt.network.samples import sample_queries
 from tests.sample_games import pgn_of
 from train.checkpoints import network_of_run
 from train.style.training import style_loss, with_attributes
@@ -70,8 +71,9 @@ def knight_share(prediction):
 
 def test_bfloat16_gives_nearly_the_gradients_of_float32(styled):
     network = network_of_bundle(styled, with_style=True).requires_grad_()
-    batch = {name: torch.from_numpy(rows) for name, rows in network_inputs([query(), query(moves=["e4"])]).items()}
-    batch |= {"style": torch.tensor([[3, 5], [4, 0]]), "played": torch.tensor([2, 7])}
+    queries = list(sample_queries())[:48]  # in a few, rounding that opens one ReLU can turn the whole gradient
+    batch = {name: torch.from_numpy(rows) for name, rows in network_inputs(queries).items()}
+    batch |= {"style": torch.tensor([[3, 5], [4, 0]] * 24), "played": torch.zeros(48, dtype=torch.long)}
 
     def gradient(bf16):
         parts = torch.autograd.grad(style_loss(network, batch, bf16=bf16), list(network.style.parameters()))
