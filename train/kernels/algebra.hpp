@@ -29,9 +29,20 @@ inline void add_rows(int rows, float* to, const float* from) {
 // (ROWS, COLUMNS), whose rows are STRIDE apart -> (COLUMNS, ROWS)
 template <int ROWS, int COLUMNS, int STRIDE>
 inline void transpose(const float* __restrict from, float* __restrict to) {
+#ifdef TILES
+  for (int c = 0; c < COLUMNS; c += 16) {
+    for (int r = 0; r < ROWS; r += 16) {
+      __m512 v[16];
+      for (int i = 0; i < 16; i++) v[i] = _mm512_loadu_ps(from + (r + i) * STRIDE + c);
+      transpose_square(v);
+      for (int i = 0; i < 16; i++) _mm512_storeu_ps(to + (c + i) * ROWS + r, v[i]);
+    }
+  }
+#else
   for (int c = 0; c < COLUMNS; c++) {
     for (int r = 0; r < ROWS; r++) to[c * ROWS + r] = from[r * STRIDE + c];
   }
+#endif
 }
 
 // `layers.norm` of up to 64 rows.
@@ -84,6 +95,28 @@ inline void softmax(int size, float* x) {
   for (int i = 0; i < size; i++) most = std::max(most, x[i]);
   for (int i = 0; i < size; i++) sum += x[i] = exp_of_negative(x[i] - most);
   for (int i = 0; i < size; i++) x[i] *= 1 / sum;
+}
+
+// Of 64 rows of 64, a pass at a time, so that no row waits for the one before.
+inline void softmax_rows(float* __restrict x) {
+  alignas(64) float by_row[64];
+  for (int r = 0; r < 64; r++) {
+    float most = -1e30f;
+    for (int i = 0; i < 64; i++) most = std::max(most, x[r * 64 + i]);
+    by_row[r] = most;
+  }
+  for (int r = 0; r < 64; r++) {
+    for (int i = 0; i < 64; i++) x[r * 64 + i] = exp_of_negative(x[r * 64 + i] - by_row[r]);
+  }
+  for (int r = 0; r < 64; r++) {
+    float sum = 0;
+    for (int i = 0; i < 64; i++) sum += x[r * 64 + i];
+    by_row[r] = sum;
+  }
+  for (int r = 0; r < 64; r++) by_row[r] = 1 / by_row[r];
+  for (int r = 0; r < 64; r++) {
+    for (int i = 0; i < 64; i++) x[r * 64 + i] *= by_row[r];
+  }
 }
 
 // Turns the gradient of the weights into that of the scores.

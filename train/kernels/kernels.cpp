@@ -26,8 +26,11 @@ struct Call {
 
 template <typename Layer, size_t... PLACES>
 void run(Layer layer, const Call& call, std::index_sequence<PLACES...>) {
-  Shared rounded[sizeof...(PLACES)];
-  call.for_each([&](int index) { layer(call.positions[index], call.arguments[PLACES].at(index, rounded + PLACES)...); });
+#ifdef TILES
+  start_tiles();
+#endif
+  Shared rounded[sizeof...(PLACES)][2];
+  call.for_each([&](int index) { layer(call.positions[index], call.arguments[PLACES].at(index, rounded[PLACES])...); });
 }
 
 template <typename... Tensors>

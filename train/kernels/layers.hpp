@@ -86,7 +86,7 @@ inline void attend(const float* h, Tensor map, Tensor query_key, float* queries,
     transpose<64, HEAD_WIDTH, QUERY_KEY>(queries + (HEADS + head) * HEAD_WIDTH, keys);
     product<SET, 64, QUERY_KEY>(64, HEAD_WIDTH, queries + head * HEAD_WIDTH, keys, weights);
     for (int i = 0; i < 64 * 64; i++) weights[i] = weights[i] * QUERY_SCALE + MAP_SCALE * map.value[head * 64 * 64 + i];
-    for (int square = 0; square < 64; square++) softmax(64, weights + square * 64);
+    softmax_rows(weights);
   }
 }
 
@@ -110,10 +110,17 @@ struct KeptByBlock {
 template <Pass PASS, bool ATTENDS>
 void block(const Position& position, Tensor x, Tensor global_token, Tensor map, Tensor query_key, Tensor mix, Tensor up,
            Tensor down, Tensor out, Tensor memory) {
+#ifdef TILES
+  constexpr bool AGAIN = true;  // tiles work a block out again faster than memory gives it back
+  alignas(64) KeptByBlock<ATTENDS> kept;
+#else
+  constexpr bool AGAIN = false;
   auto& kept = *(KeptByBlock<ATTENDS>*)memory.value;
+#endif
   const float* weights = ATTENDS ? kept.weights : map.value;
   const Norm<C> h(64, x.value);
-  if constexpr (PASS == FORWARD) {
+  Shared* const forward_rounded[] = {query_key.rounded + PASS, mix.rounded + PASS, up.rounded + PASS};
+  if constexpr (PASS == FORWARD || AGAIN) {
     for (int square = 0; square < 64; square++) std::fill_n(kept.messages + square * 2 * C, C, 0);
     for (int source = 0; source < 64; source++) {
       each(position.attack[source], [&](int target) {
@@ -121,15 +128,21 @@ void block(const Position& position, Tensor x, Tensor global_token, Tensor map, 
         add<HALF>(kept.messages + target * 2 * C + HALF, h.row(source) + HALF, PER_ATTACK);
       });
     }
-    if constexpr (ATTENDS) attend(h.value, map, query_key, kept.queries, kept.weights);
+    if constexpr (ATTENDS) attend(h.value, map, {query_key.value, nullptr, nullptr, forward_rounded[0]}, kept.queries, kept.weights);
     for (int head = 0, at = 0; head < HEADS; head++, at += PER_HEAD) {
       product<SET, PER_HEAD, 64, 1, C, 2 * C>(64, 64, weights + head * 64 * 64, h.value + at, kept.messages + C + at);
     }
-    product<SET, C, 2 * C>(64, 2 * C, kept.messages, mix.value, kept.middle, mix.rounded);
+    product<SET, C, 2 * C>(64, 2 * C, kept.messages, mix.value, kept.middle, forward_rounded[1]);
     add<64 * C>(kept.middle, x.value);
     for (int square = 0; square < 64; square++) add<C>(kept.middle + square * C, global_token.value);
+  }
+  if constexpr (PASS == FORWARD) {
     mlp<FORWARD, C, HIDDEN>(64, {kept.middle}, up, down, out, kept.wide);
   } else {
+    if constexpr (AGAIN) {
+      product<SET, HIDDEN, C>(64, C, Norm<C>(64, kept.middle).value, up.value, kept.wide, forward_rounded[2]);
+      for (int i = 0; i < 64 * HIDDEN; i++) kept.wide[i] = relu(kept.wide[i]);
+    }
     alignas(64) float d_messages[64 * 2 * C], d_h[64 * C], d_queries[64 * QUERY_KEY], d_weights[64 * 64], channels[C * 64];
     mlp<BACKWARD, C, HIDDEN>(64, {kept.middle, x.gradient}, up, down, out, kept.wide);
     std::fill_n(global_token.gradient, C, 0);

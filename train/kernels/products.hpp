@@ -17,6 +17,10 @@
 #if defined(BFLOAT16) && defined(__AVX512BF16__)
 #include "bfloat16.hpp"
 #define ROUNDED
+#ifdef __AMX_BF16__
+#include "tiles.hpp"
+#define TILES
+#endif
 #elif defined(INT16) && defined(__AVX2__) && !defined(__AVX512F__)
 #include "int16.hpp"
 #define ROUNDED
@@ -92,7 +96,11 @@ struct Factor {
 template <int B_ROW, int WIDTH>
 inline Factor round_into(float* pairs, int depth, const float* b) {
   const float unit = unit_of<B_ROW>(depth, WIDTH, b, depth);
+#ifdef TILES
+  second_factor<B_ROW, WIDTH>(depth, b, pairs);
+#else
   pair_down<B_ROW, WIDTH>(depth, WIDTH, b, unit, pairs);
+#endif
   return {pairs, unit};
 }
 
@@ -102,7 +110,7 @@ class Shared {
   template <int B_ROW, int WIDTH>
   Factor round_once(int depth, const float* b) {
     if (lines.empty()) {
-      lines.resize((depth + 1) / 2 * WIDTH / 16);
+      lines.resize((depth + 31) / 32 * WIDTH);
       factor = round_into<B_ROW, WIDTH>((float*)lines.data(), depth, b);
     }
     return factor;
@@ -123,11 +131,15 @@ class Shared {};
 template <Mode MODE, int WIDTH, int A_ROW, int A_STEP = 1, int B_ROW = WIDTH, int C_ROW = WIDTH>
 void product(int rows, int depth, const float* a, const float* b, float* c, Shared* shared = nullptr) {
 #ifdef ROUNDED
-  constexpr int LONG = (A_ROW * A_STEP + 15) / 16 * 16;
+  constexpr int LONG = (A_ROW * A_STEP + 31) / 32 * 32;
   alignas(64) float a_pairs[32 * LONG], own_pairs[(A_STEP == 1 ? LONG / 2 : 32) * WIDTH];
   const int pairs = (depth + 1) / 2;
   const auto [b_pairs, b_unit] =
       shared ? shared->round_once<B_ROW, WIDTH>(depth, b) : round_into<B_ROW, WIDTH>(own_pairs, depth, b);
+#ifdef TILES
+  first_factor<A_ROW, A_STEP>(rows, depth, a, a_pairs);
+  return tile_product<MODE == ADD, WIDTH, C_ROW>(rows, (depth + 31) / 32, a_pairs, b_pairs, c);
+#endif
   if constexpr (A_STEP == 1) {
     const float a_unit = unit_of<A_ROW>(rows, depth, a, depth);
     pair_across<A_ROW, LONG / 2>(rows, depth, a, a_unit, a_pairs);
