@@ -97,10 +97,12 @@ def fit(
     machine: Machine,
     folder: Path,
     *,
+    before_step: Callable[[int], None] | None = None,
     stop_early: Callable[[Progress], bool] | None = None,
 ) -> Progress:
     """Train `network`, going on from the checkpoint in `folder` if there is one.
 
+    `before_step` is given the number of each step, and may change the weights.
     `stop_early` is asked after each validation and before its checkpoint, so it may put back better weights.
     Raises KeyboardInterrupt, after saving, on Ctrl-C; and UserError, without saving, if the loss is not finite.
     """
@@ -129,6 +131,8 @@ def fit(
     )
     with bar, _stop_requests() as stop_requested:
         for batch in itertools.chain([first], stream):
+            if before_step:
+                before_step(progress.step)
             unchecked.append(stepper.step(batch, schedule.rate_at(progress)))
             before = progress.done
             progress.step, progress.positions = progress.step + 1, progress.positions + schedule.batch

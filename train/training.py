@@ -14,7 +14,7 @@ from chess_gpt.core.errors import UserError
 from chess_gpt.games.pgn import input_files
 from chess_gpt.network.config import NetworkConfig
 from chess_gpt.network.loading import network_of_bundle
-from chess_gpt.network.network import AnyNetwork, build_network
+from chess_gpt.network.network import AnyNetwork, Network, build_network
 from train.checkpoints import network_of_run
 from train.dataset.batches import Batch, Batches, measured_rows, measuring_batches
 from train.dataset.mixture import Mixture
@@ -30,6 +30,7 @@ from train.machine import Machine, choose_machine, process_group
 from train.options import Options
 from train.presets import PRESETS
 from train.progress import Progress
+from train.revival import reviver
 from train.runs import CHECKPOINT, Run
 from train.step import BatchSource
 
@@ -178,4 +179,5 @@ def train(options: Options, folder: Path) -> Progress:
         batches = training_batches(selection.train, network.config, schedule.batch, options.seed, machine)
         held_out = validation_batches(selection.held_out, network.config, machine)
         check = partial(validate, machine.fastest(network), held_out)
-        return fit(network, loss_of, batches, check, schedule, machine, folder)
+        reviving = reviver(network, selection.train, machine.device) if isinstance(network, Network) else None
+        return fit(network, loss_of, batches, check, schedule, machine, folder, before_step=reviving)
