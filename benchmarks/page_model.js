@@ -86,7 +86,7 @@ export async function measure({ assets, models: [{ url, manifest }], runtime, ra
     passMs.push(ms);
     return result;
   };
-  const network = boardNetwork(timedRun, tokenIds(vocab), Boolean(manifest.style));
+  const network = boardNetwork(timedRun, manifest, tokenIds(vocab));
   const histories = turns.map(({ moves }) => new History(null, moves));
   const passes = await comparePasses(network, histories, STRONGEST, passMs, runMaia);
 

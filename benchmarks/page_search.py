@@ -1,6 +1,6 @@
-"""Nodes a second in Chromium, beside commit 780527a's page. Run it on an idle machine; it takes about two minutes.
+"""Nodes a second in Chromium, for one bundle or several side by side. Run it on an idle machine.
 
-    python -m benchmarks.page_search [BUNDLE] [--positions 8]
+    python -m benchmarks.page_search [BUNDLE ...] [--positions 8]
 
 The pages take turns on each position, and search it for 2 s from an empty tree, through their workers.
 """
@@ -13,8 +13,6 @@ from pathlib import Path
 import psutil
 from playwright.sync_api import Browser, sync_playwright
 
-from benchmarks.first_release import COMMIT, check_out, export_in, run_in
-from chess_gpt.bundle import bundle_folder
 from chess_gpt.evaluate.report import table
 from export.site.build import build_site
 from tests.browser.harness import Site, launch_chromium, serving
@@ -25,29 +23,17 @@ GAME = (
     "e4 d6 d4 Nf6 Nc3 g6 Be3 Bg7 Qd2 c6 f3 b5 Nge2 Nbd7 Bh6 Bxh6 Qxh6 Bb7 a3 e5 O-O-O Qe7 Kb1 a6 Nc1 O-O-O Nb3 exd4 "
     "Rxd4 c5 Rd1 Nb6 g3 Kb8 Na5 Ba8 Bh3 d5 Qf4+ Ka7 Rhe1 d4 Nd5 Nbxd5 exd5 Qd6 Rxd4 cxd4"
 )
-OPEN = """async ([{ assets, models: [{ url, manifest }], runtime, ratingScales }, old]) => {
+OPEN = """async ({ assets, models: [{ url, manifest }], runtime, ratingScales }) => {
     const load = (name) => import(`./${assets}js/${name}.js`);
     const options = { wasmUrl: runtime.url, wasmBytes: runtime.bytes, scales: ratingScales };
-    const [modelUrl, vocabUrl] = ["model.onnx", "vocab.json"].map((file) => new URL(url + file, location.href).href);
-    window.model = old
-        ? await (await load("model/bundle")).loadBundle({ manifest, modelUrl, vocabUrl }, options)
-        : await (await load("play/bundle-model")).loadModel(
-            (await load("bundle/loading")).siteBundle({ url, manifest }), options);
+    const bundle = (await load("bundle/loading")).siteBundle({ url, manifest });
+    window.model = await (await load("play/bundle-model")).loadModel(bundle, options);
 }"""
 SEARCH = """async ([moves, timeMs]) => {
     const startMs = performance.now();
     const { nodes } = await model.search({ moves }, { timeMs });
     return [nodes, performance.now() - startMs];
 }"""
-
-
-def build_sites(bundle: Path, scratch: Path) -> dict[str, Path]:
-    checkout = check_out(scratch)
-    old_bundle = export_in(checkout, bundle)
-    run_in(checkout, checkout / "build_site.py", "--model", old_bundle, "--out", scratch / "old", "--no-encoder")
-    build_site(scratch / "files", [old_bundle], encoder=False)
-    build_site(scratch / "new", [bundle], encoder=False)
-    return {COMMIT: scratch / "old", "Now, on its files": scratch / "files", "Now, on the bundle": scratch / "new"}
 
 
 def renderers() -> set[psutil.Process]:
@@ -57,10 +43,10 @@ def renderers() -> set[psutil.Process]:
 class Searcher:
     """A page with its model loaded."""
 
-    def __init__(self, browser: Browser, site: Site, *, old: bool) -> None:
+    def __init__(self, browser: Browser, site: Site) -> None:
         others, self._page = renderers(), browser.new_page(service_workers="block")
         self._page.goto(f"{site.url}licences.html")
-        self._page.evaluate(OPEN, [site.config, old])
+        self._page.evaluate(OPEN, site.config)
         self._page.evaluate(SEARCH, [["d4"], 2 * SEARCH_MS])  # workers start, and the compiler warms up
         self._process = max(renderers() - others, key=lambda each: each.memory_info().rss)
         self.nodes, self.seconds, self.cpu_s = 0, 0.0, 0.0
@@ -87,23 +73,26 @@ def measure(sites: dict[str, Path], positions: int) -> None:
     moves = GAME.split()
     with sync_playwright() as playwright, launch_chromium(playwright) as browser, ExitStack() as servers:
         pages = {
-            name: Searcher(browser, Site(servers.enter_context(serving(folder)), folder), old=name == COMMIT)
+            name: Searcher(browser, Site(servers.enter_context(serving(folder)), folder))
             for name, folder in sites.items()
         }
         for number in range(positions):  # backward, so that no search finds its position in the last one's tree
             for page in pages.values():
                 page.search(moves[: len(moves) * (positions - number) // positions - number % 2])
-        rows = [(name, *page.figures(pages[COMMIT])) for name, page in pages.items()]
-    print(*table(("Page", "Nodes a second", "Ratio", "Cores busy", "CPU ms a node", "Memory, MB"), rows), sep="\n")
+        rows = [(name, *page.figures(next(iter(pages.values())))) for name, page in pages.items()]
+    print(*table(("Bundle", "Nodes a second", "Ratio", "Cores busy", "CPU ms a node", "Memory, MB"), rows), sep="\n")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("bundle", nargs="?", default="default")
+    parser.add_argument("bundles", nargs="*", default=["default"])
     parser.add_argument("--positions", type=int, default=8, choices=range(1, 17), metavar="1-16")
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
-        measure(build_sites(bundle_folder(args.bundle), Path(scratch)), args.positions)
+        sites = {bundle: Path(scratch, str(number)) for number, bundle in enumerate(args.bundles)}
+        for bundle, folder in sites.items():
+            build_site(folder, [bundle], encoder=False)
+        measure(sites, args.positions)
 
 
 if __name__ == "__main__":

@@ -1,9 +1,8 @@
 """Training speed, plain and tuned, beside the machine's measured peak for matrix products.
 
-    python benchmarks/training.py games.pgn.zst [--preset default] [--threads 1] [--seconds 15] [--compile]
+    python benchmarks/training.py games.pgn.zst [--preset default] [--threads 1] [--seconds 15]
 
 "plain" is the step as one would first write it: float32, uncompiled. Each rate includes the loader and the optimiser.
-Operations are counted on the plain step, so they include the padding and the zeros that the fused kernels pass over.
 """
 
 import argparse
@@ -63,7 +62,6 @@ def main() -> None:
     parser.add_argument("--preset", choices=PRESETS, default="default")
     parser.add_argument("--threads", type=int)
     parser.add_argument("--seconds", type=float, default=15, help="for each version")
-    parser.add_argument("--compile", action="store_true", help="try torch.compile even where there are fused kernels")
     args = parser.parse_args()
 
     tuned, config = choose_machine(compiled=True, threads=args.threads), NetworkConfig(**PRESETS[args.preset].config)
@@ -74,12 +72,13 @@ def main() -> None:
     with FlopCounterMode(display=False) as counter:
         loss_of(build_network(config).to(tuned.device), next(stream)).backward()
 
-    eager, fastest = dataclasses.replace(tuned, compiled=False), tuned.with_kernels(build_network(config))
-    machines = [dataclasses.replace(eager, bf16=False), eager, *[tuned] * args.compile]
-    machines += [dataclasses.replace(fastest, int16=False), fastest]
+    eager = dataclasses.replace(tuned, compiled=False)
+    machines = [dataclasses.replace(eager, bf16=False), eager, tuned]
     steppers = {machine: Stepper(build_network(config), loss_of, machine, 0) for machine in machines}
+    start_s = time.perf_counter()
     for stepper in steppers.values():
         stepper.prepare(next(stream))
+    print(f"Compiling took {time.perf_counter() - start_s:.0f} s")
     rounds = [[steps_per_s(each, stream, args.seconds / ROUNDS) for each in steppers.values()] for _ in range(ROUNDS)]
     rates = np.median(rounds, axis=0)
     print(f"Batch {size}, {counter.get_total_flops() / size / 1e6:.0f} MFLOP a position")

@@ -27,8 +27,8 @@ from numpy.typing import NDArray
 from chess_gpt.bundle import Bundle, load_bundle
 from chess_gpt.bundle.manifest import MODEL
 from chess_gpt.cli.measuring import games_in
-from chess_gpt.core.conditions import Conditions
-from chess_gpt.core.encoding import Query, condition_row
+from chess_gpt.core.conditions import Conditions, condition_row
+from chess_gpt.core.encoding import Query
 from chess_gpt.core.prediction import Prediction
 from chess_gpt.core.score import MATE, chances
 from chess_gpt.evaluate.batching import batched, side_by_side

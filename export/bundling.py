@@ -3,7 +3,6 @@
 import copy
 import dataclasses
 import json
-import sys
 from pathlib import Path
 from typing import NamedTuple
 
@@ -26,14 +25,15 @@ from chess_gpt.bundle.manifest import (
 )
 from chess_gpt.bundle.repertoire import REPERTOIRE_FILE
 from chess_gpt.bundle.style import describe_style, parse_style_table
+from chess_gpt.core.conditions import COLUMNS
 from chess_gpt.core.prediction import THINK_EDGES_S
 from chess_gpt.core.vocab import UCI_VOCAB, VOCAB
 from chess_gpt.network.carrying import CarriedStyles
 from chess_gpt.network.loading import network_of
-from chess_gpt.network.network import AnyNetwork, Network
+from chess_gpt.network.network import AnyNetwork
 from chess_gpt.style.table import STYLE_FILE, StyleTable
 from export.bundle_files import check_bundle_folder, write_files
-from export.graph import fused, traced
+from export.graph import graph_of
 from export.keeping import held_styles, holds_weights, rounded_weights
 from export.parity import check_parity
 from export.quantize import shrink
@@ -45,20 +45,10 @@ class Exported(NamedTuple):
 
 
 def checked_graph(network: AnyNetwork) -> tuple[onnx.ModelProto, float]:
-    """The fastest graph that says what torch says, and the largest difference between them."""
-
-    def checked(graph: onnx.ModelProto) -> tuple[onnx.ModelProto, float]:
-        shrink(graph)
-        return graph, check_parity(network, graph.SerializeToString())
-
-    if not isinstance(network, Network):
-        return checked(traced(network))
-    try:
-        return checked(fused(network))
-    except Exception:  # code may have changed the network in any way, and the runtime's errors share no narrower base
-        result = checked(traced(network))
-        print("This is not the standard network, so its graph was traced, and runs more slowly.", file=sys.stderr)
-        return result
+    """The graph as it is stored, and its largest difference from torch."""
+    graph = graph_of(network)
+    shrink(graph)
+    return graph, check_parity(network, graph.SerializeToString())
 
 
 def write_bundle(
@@ -127,6 +117,7 @@ def _bundled(
         parameters=sum(parameter.numel() for parameter in network.parameters()),
         inputs=[tensor.name for tensor in graph.graph.input],
         outputs=[tensor.name for tensor in graph.graph.output],
+        conditions=list(COLUMNS),
         files={},
         think_edges_s=list(THINK_EDGES_S),
         trained_on=about.trained_on,

@@ -29,7 +29,7 @@ def _styles(network: Network, rows: int) -> dict[str, Array]:
     return style_inputs([ParsedStyle(attributes=each, strength=2) for each in attributes], [True] * rows)
 
 
-def _batches(network: AnyNetwork) -> Iterator[dict[str, Array]]:
+def sample_batches(network: AnyNetwork) -> Iterator[dict[str, Array]]:
     queries = list(sample_queries())
     if isinstance(network, Network):
         for batch in (queries[:-1], queries[:1], queries[-1:]):
@@ -51,7 +51,7 @@ def check_parity(network: AnyNetwork, model: bytes) -> float:
     """The largest difference in any output. Raises UserError if it is beyond TOLERANCE."""
     session, largest = onnxruntime.InferenceSession(model, providers=["CPUExecutionProvider"]), 0.0
     names = [output.name for output in session.get_outputs()]
-    for inputs in _batches(network):
+    for inputs in sample_batches(network):
         outputs = network(*map(torch.from_numpy, inputs.values()))
         expected = outputs if isinstance(network, Network) else [outputs]
         for name, ours, theirs in zip(names, expected, session.run(names, inputs), strict=False):

@@ -16,7 +16,7 @@ def on_byte_grid(values: np.ndarray) -> np.ndarray:
 
 
 def shrink(model: onnx.ModelProto) -> None:
-    """Store each large constant as bits, as bytes that index its few values, or as float16, if that loses nothing."""
+    """Store each large constant as bits, as bytes that index its few values, or in 16 bits, if that loses nothing."""
     graph = model.graph
     bits_of_byte = np.unpackbits(np.arange(256, dtype=np.uint8)[:, None], axis=1)
     constants: dict[str, np.ndarray] = {}
@@ -29,20 +29,21 @@ def shrink(model: onnx.ModelProto) -> None:
 
     for tensor in list(graph.initializer):
         name, values = tensor.name, numpy_helper.to_array(tensor)
-        if values.dtype != np.float32 or values.size < SMALLEST:
+        if values.dtype not in (np.float32, np.int64) or values.size < SMALLEST:
             continue
         palette, indices = np.unique(values, return_inverse=True)
+        small = values.astype(np.int16 if values.dtype == np.int64 else np.float16)
         if values.size % 8 == 0 and np.isin(palette, (0, 1)).all():
             constants["bits_of_byte"], constants[f"{name}.shape"] = bits_of_byte, np.array(values.shape, np.int64)
             look_up("bits_of_byte", np.packbits(values > 0), f"{name}.bits")
             nodes.append(helper.make_node("Reshape", [f"{name}.bits", f"{name}.shape"], [f"{name}.small"]))
-            nodes.append(helper.make_node("Cast", [f"{name}.small"], [name], to=TensorProto.FLOAT))
+            nodes.append(helper.make_node("Cast", [f"{name}.small"], [name], to=tensor.data_type))
         elif len(palette) <= min(256, values.size / 4):
             constants[f"{name}.palette"] = palette
             look_up(f"{name}.palette", indices.reshape(values.shape), name)
-        elif np.array_equal(values.astype(np.float16), values):
-            constants[f"{name}.small"] = values.astype(np.float16)
-            nodes.append(helper.make_node("Cast", [f"{name}.small"], [name], to=TensorProto.FLOAT))
+        elif np.array_equal(small, values):
+            constants[f"{name}.small"] = small
+            nodes.append(helper.make_node("Cast", [f"{name}.small"], [name], to=tensor.data_type))
         else:
             continue
         graph.initializer.remove(tensor)

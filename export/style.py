@@ -27,7 +27,8 @@ def join_style(model: onnx.ModelProto, style: onnx.ModelProto, hidden_names: Seq
     for node in (*graph.node, *layers.node):
         for names in (node.input, node.output):
             names[:] = ["plain_policy" if name == "policy" else name for name in names]
-    graph.input.extend(tensor for tensor in style.graph.input if tensor.name in STYLE_INPUT_NAMES)
+    known = {tensor.name for tensor in (*graph.input, *graph.output)}
+    graph.input.extend(tensor for tensor in style.graph.input if tensor.name not in known)
     graph.initializer.extend([*layers.initializer, numpy_helper.from_array(np.array(0, np.int32), "no_attribute")])
     for tensor in [tensor for tensor in graph.output if tensor.name in hidden_names]:
         graph.output.remove(tensor)

@@ -75,9 +75,3 @@ def has_bfloat16(device: torch.device) -> bool:
     if device.type == "cuda":
         return bool(torch.cuda.is_bf16_supported(including_emulation=False))
     return device.type == "cpu" and bool(torch.cpu.get_capabilities().get("avx512_bf16"))
-
-
-def gains_by_int16(device: torch.device) -> bool:
-    """AVX2 has ports to spare for adding up its products. AVX-512 has none."""
-    has = torch.cpu.get_capabilities() if device.type == "cpu" else {}
-    return bool(has.get("avx2")) and not has.get("avx512_f")

@@ -1,28 +1,18 @@
 """Where and how a run computes: the device, its precision, the compiler, and the other processes under torchrun."""
 
 import ctypes
-import dataclasses
 import os
 import platform
-import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import timedelta
-from typing import TypeVar
 
 import torch
 import torch.distributed as distributed
-from torch import nn
 
 from chess_gpt.core.programs import COMPILER
-from chess_gpt.network.network import AnyNetwork, Network
-from train.devices import choose_device, device_name, gains_by_int16, has_bfloat16
-from train.kernels.check import check_kernels
-from train.kernels.library import KernelError, Precision, has_kernels, library_for
-from train.kernels.network import FusedNetwork
-
-Module = TypeVar("Module", bound=nn.Module)
+from train.devices import choose_device, device_name, has_bfloat16
 
 _DEFAULT_THREADS = torch.get_num_threads()
 
@@ -33,9 +23,7 @@ class Machine:
     reason: str = "as asked"  # for the choice of device
     threads: int = 1
     bf16: bool = False
-    int16: bool = False  # which only the fused kernels can use
     compiled: bool = False  # by torch.compile
-    fused: bool = False  # by the kernels of `train.kernels`, in its place
     rank: int = 0
     ranks: int = 1
 
@@ -43,15 +31,6 @@ class Machine:
     def leads(self) -> bool:
         """Whether this is the process that reports and writes."""
         return self.rank == 0
-
-    @property
-    def precision(self) -> Precision:
-        return "bfloat16" if self.bf16 else "int16" if self.int16 and self.fused else "float32"
-
-    @property
-    def autocasts(self) -> bool:
-        """The fused kernels do their own rounding."""
-        return self.bf16 and not self.fused
 
     def agree(self, values: list[float]) -> list[float]:
         """The greatest of each value among all processes, so that all take the same next step."""
@@ -61,30 +40,8 @@ class Machine:
         distributed.all_reduce(shared, distributed.ReduceOp.MAX)
         return shared.tolist()
 
-    def with_kernels(self, network: AnyNetwork) -> "Machine":
-        """This machine with the fused kernels, if they serve it and compute this very network."""
-        if not (self.device.type == "cpu" and isinstance(network, Network) and has_kernels(network.config)):
-            return self
-        fused = dataclasses.replace(self, fused=True, compiled=False)
-        try:
-            library_for(network.config, fused.precision)
-            check_kernels(network)
-        except KernelError as error:
-            print(f"The fused kernels {error}; training goes on in torch, more slowly.", file=sys.stderr)
-            return self
-        # The kernels' threads take positions as they come free, so other work never holds one up for another.
-        # What is left to torch is too small to share.
-        torch.set_num_threads(1)
-        return fused
-
-    def fastest(self, network: Module) -> Module | FusedNetwork:
-        """A network with the very same parameters."""
-        if self.fused and isinstance(network, Network):
-            return FusedNetwork(network, self.threads, self.precision)
-        return network
-
     def __str__(self) -> str:
-        ways = [self.precision, *["compiled"] * self.compiled, *["fused"] * self.fused]
+        ways = ["bfloat16" if self.bf16 else "float32", *["compiled"] * self.compiled]
         return f"{device_name(self.device)} ({', '.join(ways + [f'{self.ranks} processes'] * (self.ranks > 1))})"
 
 
@@ -106,7 +63,7 @@ def can_compile(device: torch.device) -> bool:
 def choose_machine(
     device: str | None = None, *, bf16: bool | None = None, compiled: bool = False, threads: int | None = None
 ) -> Machine:
-    """None takes a GPU if one works, bfloat16 or int16 where it is faster, and a thread for each core."""
+    """None takes a GPU if one works, bfloat16 where it is faster, and a thread for each core."""
     chosen, reason = choose_device(device)
     if chosen.type == "cuda":
         torch.cuda.set_device(chosen)
@@ -117,7 +74,6 @@ def choose_machine(
         reason=reason,
         threads=torch.get_num_threads(),
         bf16=has_bfloat16(chosen) if bf16 is None else bf16,
-        int16=bf16 is None and gains_by_int16(chosen),
         compiled=compiled and can_compile(chosen),
         rank=int(os.environ.get("RANK", 0)),
         ranks=int(os.environ.get("WORLD_SIZE", 1)),

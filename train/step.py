@@ -67,7 +67,7 @@ class _Objective(nn.Module):
         self.network, self.loss, self.machine = network, loss, machine
 
     def forward(self, batch: Tensors) -> Tensor:
-        with torch.autocast(self.machine.device.type, torch.bfloat16, enabled=self.machine.autocasts):
+        with torch.autocast(self.machine.device.type, torch.bfloat16, enabled=self.machine.bf16):
             return self.loss(self.network, batch)
 
 
@@ -77,7 +77,7 @@ class Stepper:
     ) -> None:
         self.network, self.machine = network.to(machine.device).train(), machine
         self.optimiser = Optimiser(network, weight_decay, torch.bfloat16 if machine.bf16 else torch.float32, method)
-        self._plain = _Objective(machine.fastest(network), loss, machine)
+        self._plain = _Objective(network, loss, machine)
         self._objective: nn.Module = self._plain
 
     @_naming_lack_of_memory()
@@ -95,8 +95,7 @@ class Stepper:
                 print(f"Compiling failed ({cause}); training goes on without it, more slowly.", file=sys.stderr)
             self.network.zero_grad()
         if self.machine.ranks > 1:
-            # The buffers are constant tables.
-            self._objective = DistributedDataParallel(self._objective, forward_sync_buffers=False)
+            self._objective = DistributedDataParallel(self._objective)
 
     @_naming_lack_of_memory()
     def step(self, batch: Tensors, rate: float) -> Tensor:

@@ -1,6 +1,7 @@
 """A whole training run, from files of games to a checkpoint."""
 
 import dataclasses
+import math
 import os
 import sys
 import tempfile
@@ -37,7 +38,7 @@ from train.step import BatchSource
 PASSES = 3  # over the games, when neither a time nor a number of positions is given
 RATE, FINE_TUNING_RATE = 0.004, 0.001
 VALIDATION_POSITIONS = {"cpu": 2000, "mps": 2000, "cuda": 30_000}
-WORTH_COMPILING_MINUTES = {"cpu": 15, "mps": 15, "cuda": 1}
+WORTH_COMPILING = {"cpu": (15, 1_000_000), "mps": (15, 1_000_000), "cuda": (1, 5_000_000)}  # minutes, positions
 
 Say = Callable[[str], None]
 
@@ -82,18 +83,19 @@ def starting_network(options: Options, folder: Path) -> AnyNetwork:
         raise UserError(f"{options.start} cannot grow into that network: {error}. Change --preset or --set.") from error
 
 
-def machine_for(options: Options, network: AnyNetwork) -> Machine:
-    """torch.compile takes minutes, so by default short runs go without it."""
+def machine_for(options: Options) -> Machine:
     bf16 = None if options.precision is None else options.precision == "bfloat16"
     machine = choose_machine(options.device, bf16=bf16, compiled=options.compile is not False, threads=options.threads)
     if machine.leads:
         say(f"Using {device_name(machine.device)}, {machine.reason}.")
-    if options.compile is not False:
-        machine = machine.with_kernels(network)
-    minutes = options.minutes or PRESETS[options.preset].minutes
-    if options.compile is None and minutes and minutes < WORTH_COMPILING_MINUTES[machine.device.type]:
-        return dataclasses.replace(machine, compiled=False)
     return machine
+
+
+def compiled_if_it_pays(machine: Machine, options: Options, schedule: Schedule) -> Machine:
+    """torch.compile takes minutes, so by default short runs go without it."""
+    minutes, positions = WORTH_COMPILING[machine.device.type]
+    pays = (schedule.minutes or math.inf) >= minutes and (schedule.positions or math.inf) >= positions
+    return machine if options.compile or pays else dataclasses.replace(machine, compiled=False)
 
 
 def schedule_for(options: Options, machine: Machine, positions: int) -> Schedule:
@@ -154,7 +156,7 @@ def _select(options: Options, machine: Machine, scratch: Path, report: Say) -> S
 def train(options: Options, folder: Path) -> Progress:
     """Train in `folder`, going on from its checkpoint if it has one."""
     network = starting_network(options, folder)
-    machine = machine_for(options, network)
+    machine = machine_for(options)
     report: Say = say if machine.leads else lambda _: None
     default_cache().mkdir(parents=True, exist_ok=True)
     with (
@@ -163,6 +165,7 @@ def train(options: Options, folder: Path) -> Progress:
     ):
         selection = _select(options, machine, Path(scratch), report)
         schedule = schedule_for(options, machine, selection.train.positions)
+        machine = compiled_if_it_pays(machine, options, schedule)
         if machine.leads:
             kept = inherited(folder, options.start)
             run = Run(
@@ -178,6 +181,6 @@ def train(options: Options, folder: Path) -> Progress:
         report(f"Training {sum(p.numel() for p in network.parameters()):,} parameters on {machine}, in {folder}")
         batches = training_batches(selection.train, network.config, schedule.batch, options.seed, machine)
         held_out = validation_batches(selection.held_out, network.config, machine)
-        check = partial(validate, machine.fastest(network), held_out)
+        check = partial(validate, network, held_out)
         reviving = reviver(network, selection.train, machine.device) if isinstance(network, Network) else None
         return fit(network, loss_of, batches, check, schedule, machine, folder, before_step=reviving)

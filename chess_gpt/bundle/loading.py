@@ -60,7 +60,7 @@ class Bundle:
         readings = [self.read_style(text) if (text := query.conditions.style) else NO_STYLE for query in queries]
         if self.manifest.kind != "board":
             return [check_weighted(query, predict_plain(self.session, self.manifest, query)) for query in queries]
-        inputs = network_inputs(queries)
+        inputs = network_inputs(queries, self.manifest.conditions)
         if self.manifest.style:
             inputs |= style_inputs(readings, [query.conditions.guided for query in queries])
         outputs = dict(zip(OUTPUT_NAMES, self.session.run(OUTPUT_NAMES, inputs), strict=True))

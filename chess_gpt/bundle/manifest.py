@@ -16,6 +16,8 @@ FORMAT = 2
 MANIFEST, MODEL, VOCAB_FILE, WEIGHTS = "manifest.json", "model.onnx", "vocab.json", "weights.safetensors"
 Kind = Literal["board", "san", "uci"]
 CUSTOM_NETWORK = "custom_network"  # set in `trained_on` if the config alone does not build the network
+# What every graph took before manifests said so.
+_FIRST_CONDITIONS = ("mover_elo", "opponent_elo", "site", "base_s", "increment_s", "clock_s", "winner")
 _PLAIN_NAME = re.compile(r"\w[\w.-]*", re.ASCII)
 
 
@@ -40,6 +42,7 @@ class Manifest(About):
     inputs: list[str]  # tensor names
     outputs: list[str]
     files: dict[str, dict[str, Any]]  # name: {"sha256", "bytes"}
+    conditions: list[str] = field(default_factory=lambda: list(_FIRST_CONDITIONS))  # the columns of that input
     think_edges_s: list[float] = field(default_factory=list)
     style: dict[str, Any] | None = None
 
@@ -47,7 +50,7 @@ class Manifest(About):
 _JSON_TYPES: dict[type | tuple[type, ...], tuple[str, ...]] = {
     str: ("name", "description"),
     int: ("format", "parameters"),
-    list: ("inputs", "outputs", "think_edges_s", "levels"),
+    list: ("inputs", "outputs", "conditions", "think_edges_s", "levels"),
     dict: ("config", "files", "trained_on", "figures"),
     (dict, type(None)): ("persona", "style"),
 }

@@ -24,6 +24,7 @@ PUBLIC: dict[str, Any] = {
     "parameters": True,
     "inputs": True,
     "outputs": True,
+    "conditions": True,
     "files": True,
     "think_edges_s": True,
     "style": True,

@@ -82,7 +82,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add(
         "--compile",
         action=argparse.BooleanOptionalAction,
-        help="use the fused kernels or torch.compile (default: where it pays)",
+        help="use torch.compile (default: where it pays)",
     )
 
 

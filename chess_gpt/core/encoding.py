@@ -8,20 +8,20 @@ Everything on the board is seen from the mover's side: for Black, ranks are flip
 | `recent` | (B, 8, 3) int32 | the last plies, latest first: source, target, type captured (0-5); (64, 64, 0) if none |
 | `tokens` | (B, 24) int32 | the last tokens, oldest first, without nerf tokens, padded on the left with `START_ID` |
 | `state` | (B, 8) int32 | `STATE_FIELDS` |
-| `conditions` | (B, 7) float32 | `CONDITION_FIELDS`, each -1 if unknown; site and winner as indices |
+| `conditions` | (B, ?) float32 | columns of `conditions.COLUMNS`: all, or those that a bundle's manifest names |
 | `moves` | (B, M, 3) int32 | the legal moves: source, target, promotion (0, or 1-4 for NBRQ); (0, 0, 0) pads |
 
 Castling is the king's move of two squares. En passant needs no input: it shows in the legal moves.
 """
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 import chess
 import numpy as np
 from numpy.typing import NDArray
 
-from chess_gpt.core.conditions import SITES, WINNERS, Conditions
+from chess_gpt.core.conditions import COLUMNS, UNKNOWN, Conditions, condition_row
 from chess_gpt.core.errors import UserError
 from chess_gpt.core.notation import bare_san, san_to_ids
 from chess_gpt.core.vocab import START_ID
@@ -29,7 +29,6 @@ from chess_gpt.core.vocab import START_ID
 RECENT_PLIES = 8
 TOKEN_WINDOW = 24
 NO_SQUARE = 64
-UNKNOWN = -1
 INPUT_NAMES = ("board", "recent", "tokens", "state", "conditions", "moves")
 STATE_FIELDS = (
     "black_to_move",
@@ -41,7 +40,6 @@ STATE_FIELDS = (
     "ply",  # plies played, or -1 if the game did not begin from the usual position
     "repetitions",  # how often the pieces stood like this before, with the same side to move
 )
-CONDITION_FIELDS = ("mover_elo", "opponent_elo", "site", "base_s", "increment_s", "clock_s", "winner")
 
 Placement = tuple[int, ...]
 
@@ -148,19 +146,6 @@ def encode(board: chess.Board, conditions: Conditions, history: History | None =
     return Query(moves=moves, conditions=conditions, history=history, placement=placement, state=state)
 
 
-def condition_row(conditions: Conditions) -> list[float]:
-    """The values of CONDITION_FIELDS."""
-    values = (
-        conditions.mover_elo,
-        conditions.opponent_elo,
-        conditions.site and SITES.index(conditions.site),
-        *(conditions.time_control or (None, None)),
-        None if conditions.clock_s is None else max(conditions.clock_s, 0),
-        conditions.winner and WINNERS.index(conditions.winner),
-    )
-    return [UNKNOWN if value is None else value for value in values]
-
-
 _TYPES = np.arange(1, 7, dtype=np.int32)
 
 
@@ -174,7 +159,9 @@ def _squares(placements: Sequence[Placement]) -> NDArray[np.int32]:  # (B, 64)
     return squares
 
 
-def network_inputs(queries: Sequence[Query]) -> dict[str, NDArray[np.int32] | NDArray[np.float32]]:
+def network_inputs(
+    queries: Sequence[Query], columns: Collection[str] = COLUMNS
+) -> dict[str, NDArray[np.int32] | NDArray[np.float32]]:
     """One batch, by INPUT_NAMES. The moves of each query keep their order."""
     most = max(len(query.moves) for query in queries)
     moves: list[int] = []
@@ -193,7 +180,7 @@ def network_inputs(queries: Sequence[Query]) -> dict[str, NDArray[np.int32] | ND
         "recent": np.array(recent, np.int32).reshape(-1, RECENT_PLIES, 3),
         "tokens": np.array([(padding + query.history.tokens)[-TOKEN_WINDOW:] for query in queries], np.int32),
         "state": np.array([query.state for query in queries], np.int32),
-        "conditions": np.array([condition_row(query.conditions) for query in queries], np.float32),
+        "conditions": np.array([condition_row(query.conditions, columns) for query in queries], np.float32),
         "moves": np.array(moves, np.int32).reshape(-1, most, 3),
     }
 

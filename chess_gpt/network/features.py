@@ -3,7 +3,7 @@
 A small network gains more from being told who attacks what than from any change of shape. Everything is arithmetic
 on small whole numbers and matrix products, which bfloat16 holds exactly and which every ONNX runtime does quickly.
 B is the batch and M the legal moves. An axis called `side` has the mover's first ("ours"), then the opponent's.
-Trained weights depend on the order of the channels, and `train/kernels/features.hpp` writes them in the same order.
+Trained weights depend on the order of the channels.
 """
 
 from typing import NamedTuple
@@ -13,7 +13,8 @@ import torch.nn.functional as F
 from torch import Tensor, nn
 
 from chess_gpt.core import geometry
-from chess_gpt.core.conditions import SITES, WINNERS
+from chess_gpt.core.conditions import SITES, WINNERS, column_indices
+from chess_gpt.core.encoding import NO_SQUARE
 
 SQUARE_FEATURES, MOVE_FEATURES, GAME_FEATURES = 104, 56, 56
 VALUES = (1.0, 3.0, 3.0, 5.0, 9.0, 12.0)  # PNBRQK
@@ -35,12 +36,12 @@ class Features(NamedTuple):
     squares: Tensor  # (B, 64, SQUARE_FEATURES)
     moves: Tensor  # (B, M, MOVE_FEATURES)
     game: Tensor  # (B, GAME_FEATURES)
-    attack: Tensor  # (B, source, target)
-    pools: Tensor  # (B, 4, 64): weights that sum up our pieces, theirs, our king and theirs
+    attack: Tensor  # (B, 2, 64, 64): target by source, then source by target; a quarter, as a piece attacks about four
+    sides: Tensor  # (B, side, 64): weights that sum up the pieces
+    kings: Tensor  # (B, side, 64)
     source: Tensor  # (B, M, 64), one-hot
     target: Tensor  # (B, M, 64), one-hot
     seen: Tensor  # (B, M, 64): what the piece would attack from its new square
-    legal: Tensor  # (B, M): 0 for padding
 
 
 class Attacks(NamedTuple):
@@ -72,8 +73,8 @@ class Tactics(NamedTuple):
     targets: Tensor  # (B, 21, 64): all that is worth attacking, starting with the piece planes
 
 
-def _one_hot(index: Tensor, size: int) -> Tensor:
-    return (index[..., None] == torch.arange(size, dtype=index.dtype, device=index.device)).float()
+def _one_hot(index: Tensor, size: int, first: int = 0) -> Tensor:  # (..., 1) -> (..., size)
+    return (index == torch.arange(first, first + size, dtype=index.dtype, device=index.device)).float()
 
 
 def _any(count: Tensor) -> Tensor:
@@ -95,6 +96,16 @@ def piece_planes(board: Tensor) -> Tensor:  # (B, 64) -> (B, 12, 64)
     return (board[:, None] == torch.arange(1, 13, dtype=board.dtype, device=board.device)[:, None]).float()
 
 
+def piece_squares(board: Tensor) -> Tensor:  # (B, 64)
+    """Each square's row in a table of all pieces on all squares."""
+    return board * 64 + torch.arange(64, dtype=board.dtype, device=board.device)
+
+
+def _columns(values: Tensor, index: Tensor) -> Tensor:
+    """`values[..., index]`, which onnxruntime does ten times as slowly."""
+    return values.gather(-1, index.expand(*values.shape[:-1], -1))
+
+
 def pawn_spans() -> Tensor:  # (4 * 64, 64)
     """For each square: the squares on its file, on a file beside it, and in its way up and down the board."""
     file, rank = torch.arange(64) % 8, torch.arange(64) // 8
@@ -102,29 +113,35 @@ def pawn_spans() -> Tensor:  # (4 * 64, 64)
     return torch.cat([(apart == 0) & (ahead != 0), apart == 1, (apart <= 1) & (ahead > 0), (apart <= 1) & (ahead < 0)])
 
 
-def _condition_channels(conditions: Tensor) -> Channels:  # (B, 7) -> each (B, ?)
+def _condition_channels(conditions: Tensor) -> Channels:  # (B, COLUMNS) -> each (B, ?)
     """Scaled to about -1 to 1. An unknown condition is 0, beside its flag."""
+    read = column_indices("mover_elo", "opponent_elo", "site", "base_s", "increment_s", "clock_s", "winner")
+    conditions = conditions[:, read]
     known = (conditions >= 0).float()
     elos, site, times_s, winner = conditions.split([2, 1, 3, 1], -1)
-    elos = (elos.clamp(400.0, 3200.0) - 1700) / 500 * known[:, :2]
-    knots = torch.tensor(ELO_KNOTS, device=elos.device)
-    log_times = (times_s.clamp(0, 10_800) + 1).log() / 2
+    elos_known, _, times_known, _ = known.split([2, 1, 3, 1], -1)
+    elos = (elos.clamp(400.0, 3200.0) - 1700) / 500 * elos_known
+    (mover, opponent), (mover_known, opponent_known) = elos.split(1, -1), elos_known.split(1, -1)
+    log_times = (times_s.clamp(0.0, 10_800.0) + 1).log() / 2
     return {
         "known": known,
         "elos": elos,
-        "mover_elo_ramps": (elos[:, :1] - knots).clamp(0.0, 0.8) * known[:, :1],
-        "elo_gap": (elos[:, :1] - elos[:, 1:]).clamp(-1.0, 1.0) * known[:, :1] * known[:, 1:2] * 2,
-        "base_increment_clock": (log_times - torch.tensor([3.0, 0.0, 2.5], device=elos.device)) * known[:, 3:6],
-        "time_trouble": F.relu(2 - log_times[:, 2:]) * known[:, 5:6],
-        "site": _one_hot(site[:, 0], len(SITES)),
-        "winner": _one_hot(winner[:, 0], len(WINNERS)),
+        "mover_elo_ramps": (mover - torch.tensor(ELO_KNOTS, device=elos.device)).clamp(0.0, 0.8) * mover_known,
+        "elo_gap": (mover - opponent).clamp(-1.0, 1.0) * mover_known * opponent_known * 2,
+        "base_increment_clock": (log_times - torch.tensor([3.0, 0.0, 2.5], device=elos.device)) * times_known,
+        "time_trouble": (F.relu(2 - log_times) * times_known)[:, 2:],
+        "site": _one_hot(site, len(SITES)),
+        "winner": _one_hot(winner, len(WINNERS)),
     }
 
 
 class FeatureExtractor(nn.Module):
     reach: Tensor
-    between: Tensor
+    gaps: Tensor
+    gap_pairs: Tensor
+    pair_gaps: Tensor
     spans: Tensor
+    single_square: Tensor
     by_side: Tensor
 
     def __init__(self, attack_features: bool) -> None:
@@ -132,10 +149,16 @@ class FeatureExtractor(nn.Module):
         self.attack_features = attack_features
         spans = [pawn_spans(), torch.from_numpy(geometry.reach()[6])]
         sides, values = torch.eye(2).repeat_interleave(6, 0), torch.tensor(VALUES * 2)[:, None]
+        # Most pairs of squares have none between them. Of those only a1 and a1 is among the P that are kept.
+        between = torch.from_numpy(geometry.between()).flatten(0, 1)
+        pairs = F.pad(between.any(1).nonzero()[:, 0], (1, 0))
+        self.register_buffer("gap_pairs", torch.stack([pairs // 64, pairs % 64, pairs]), persistent=False)
+        self.register_buffer("pair_gaps", between.any(1).cumsum(0) * between.any(1), persistent=False)
         tables = {
             "reach": torch.from_numpy(geometry.reach()).flatten(0, 1),  # (piece * 64 + source, target)
-            "between": torch.from_numpy(geometry.between()).flatten(0, 1).T,  # (square, source * 64 + target)
+            "gaps": between[pairs],  # (P, 64): the squares between a source and a target
             "spans": torch.cat(spans).T,  # (64, 5 * 64)
+            "single_square": torch.eye(NO_SQUARE + 1, 64),
             "by_side": torch.cat([sides, sides * values], 1),  # (12, 4): the count, then the value, of ours and theirs
         }
         for name, table in tables.items():
@@ -144,20 +167,19 @@ class FeatureExtractor(nn.Module):
     def forward(self, board: Tensor, recent: Tensor, state: Tensor, conditions: Tensor, moves: Tensor) -> Features:
         attacks = self._attacks(board)
         tactics = self._tactics(attacks)
-        played = _one_hot(recent[..., :2].flatten(1), 64)  # (B, 16, 64)
-        source, target = _one_hot(moves[..., 0], 64), _one_hot(moves[..., 1], 64)
+        played = F.embedding(recent[..., :2].flatten(1), self.single_square)  # (B, 16, 64)
+        source, target = (F.embedding(moves[..., end], self.single_square) for end in (0, 1))
         move_features, seen = self._of_moves(board, moves, source, target, played, attacks, tactics)
-        piece_weights = attacks.present * attacks.present.sum(-1, keepdim=True).clamp(min=1).rsqrt() / 3
         return Features(
             squares=self._of_squares(recent, played, attacks, tactics),
             moves=move_features,
             game=self.of_game(attacks.pieces, recent, state, conditions),
-            attack=attacks.direct,
-            pools=torch.cat([piece_weights, attacks.pieces[:, KINGS]], 1),
+            attack=torch.stack([attacks.direct.mT, attacks.direct], 1) / 4,
+            sides=attacks.present / (9 * attacks.present.sum(-1, keepdim=True).clamp(min=1)).sqrt(),
+            kings=attacks.pieces[:, KINGS],
             source=source,
             target=target,
             seen=seen,
-            legal=(moves[..., 0] != moves[..., 1]).float(),
         )
 
     def of_game(self, pieces: Tensor, recent: Tensor, state: Tensor, conditions: Tensor) -> Tensor:
@@ -185,9 +207,9 @@ class FeatureExtractor(nn.Module):
         pieces = piece_planes(board)
         present, value = (self.by_side.T @ pieces).split(2, 1)
         occupied = present.sum(1, keepdim=True)
-        blockers = (occupied[:, 0] @ self.between).view(-1, 64, 64)
-        clear = F.relu(1 - blockers)
-        reach = F.embedding(board * 64 + torch.arange(64, dtype=board.dtype, device=board.device), self.reach)
+        blockers = _columns(occupied @ self.gaps.T, self.pair_gaps).view(-1, 64, 64)
+        clear = (blockers == 0).float()
+        reach = F.embedding(piece_squares(board), self.reach)
         direct, xray = reach * clear, reach * (blockers == 1)
         return Attacks(pieces, present, value, occupied, clear, direct, xray, pieces @ direct, present @ direct)
 
@@ -198,7 +220,9 @@ class FeatureExtractor(nn.Module):
         cheapness = (NO_ATTACKER - self._piece_values()) * _any(attacks.attackers)
         cheapest = NO_ATTACKER - cheapness.view(-1, 2, 6, 64).amax(2)
         risk = attacked * F.relu(value - defended * cheapest.flip(1)).clamp(max=9)
-        behind = present[..., None] * value.flip(1)[:, :, None] * attacks.xray[:, None]  # (B, side, source, target)
+        source, target, pair = self.gap_pairs
+        behind = _columns(present, source) * _columns(value.flip(1), target)  # (B, side, P)
+        behind = behind * _columns(attacks.xray.view(-1, 1, 64 * 64), pair)
 
         kings = pieces[:, KINGS]
         spans = (torch.cat([pieces[:, PAWNS], kings], 1) @ self.spans).view(-1, 4, 5, 64)
@@ -212,7 +236,7 @@ class FeatureExtractor(nn.Module):
         return Tactics(
             cheapest=cheapest,
             risk=risk,
-            shields=(behind.flatten(2) @ self.between.T).clamp(max=20) * attacks.occupied,
+            shields=(behind @ self.gaps).clamp(max=20) * attacks.occupied,
             king_zone=king_zone,
             flights=flights,
             checks=checks.flatten(1, 2),
@@ -254,8 +278,8 @@ class FeatureExtractor(nn.Module):
         tactics: Tactics,
     ) -> tuple[Tensor, Tensor]:
         """`Features.moves` and `Features.seen`. Each group of channels is (B, M, ?)."""
-        promotion, step = moves[..., 2], (moves[..., 1:2] - moves[..., :1]).float()
-        piece = torch.where(promotion > 0, promotion + 1, board.gather(1, moves[..., 0].long()))
+        promotion, step = moves[..., 2:], (moves[..., 1:2] - moves[..., :1]).float()
+        piece = board.gather(1, moves[..., 0].long()) + moves[..., 2]  # a pawn is 1
         lines = F.embedding(piece * 64 + moves[..., 1], self.reach)  # (B, M, 64)
         seen = lines * (target @ attacks.clear) * (1 - source)
         xrayed = _any(attacks.present @ attacks.xray)
@@ -277,7 +301,7 @@ class FeatureExtractor(nn.Module):
             they_moved_here=played[:, THEIR_LAST_TARGET],
             we_came_from_here=played[:, OUR_LAST_SOURCE],
         )
-        piece_type = _one_hot(piece - 1, 6)
+        piece_type = _one_hot(piece[..., None], 6, first=1)
         piece_value, gain = piece_type @ self._piece_values()[:6], end["victim"]
         defenders = end["ours"] - ((source @ attacks.direct) * target).sum(-1, keepdim=True) + end["our_xray"] / 2
         loss = _any(end["theirs"]) * F.relu(piece_value - (defenders >= 1) * end["their_cheapest"])
@@ -288,7 +312,7 @@ class FeatureExtractor(nn.Module):
 
         basic = {
             "piece_type": piece_type,
-            "promotion": _one_hot(promotion - 1, 4),
+            "promotion": _one_hot(promotion, 4, first=1),
             "castling": piece_type[..., 5:] * (step.abs() == 2),
             "en_passant": piece_type[..., :1] * _any(step % 8) * (gain == 0),
             "advance": step / 24,

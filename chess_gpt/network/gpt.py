@@ -7,7 +7,7 @@ from torch import Tensor, nn
 from chess_gpt.core.encoding import TOKEN_WINDOW
 from chess_gpt.core.vocab import START_ID, UCI_VOCAB
 from chess_gpt.network.config import NetworkConfig
-from chess_gpt.network.layers import MLP, norm, zero_linear
+from chess_gpt.network.layers import MLP, CentredLinear, centred, rms_norm, zero_linear
 
 
 class GptBlock(nn.Module):
@@ -17,26 +17,26 @@ class GptBlock(nn.Module):
         self.query, self.key_value = nn.Linear(width, width, bias=False), nn.Linear(width, 2 * width, bias=False)
         self.out, self.mlp = zero_linear(width, width), MLP(width, expansion * width)
 
-    def _split(self, x: Tensor) -> Tensor:  # (B, T, C) -> (B, H, T, C / H)
-        return torch.unflatten(x, -1, (self.heads, -1)).transpose(1, 2)
+    def _split(self, x: Tensor, parts: int = 1) -> Tensor:  # (B, T, parts * C) -> (B, parts * H, T, C / H)
+        return torch.unflatten(x, -1, (parts * self.heads, -1)).transpose(1, 2)
 
     def _finish(self, x: Tensor, attended: Tensor) -> Tensor:
-        x = x + self.out(attended.transpose(1, 2).flatten(2))
+        x = x + self.out(attended)
         out: Tensor = x + self.mlp(x)
         return out
 
     def forward(self, x: Tensor) -> Tensor:  # (B, T, C)
-        h = norm(x)
-        key, value = map(self._split, self.key_value(h).chunk(2, -1))
-        return self._finish(x, F.scaled_dot_product_attention(self._split(self.query(h)), key, value, is_causal=True))
+        h = rms_norm(x)
+        key, value = self._split(self.key_value(h), 2).chunk(2, 1)
+        attended = F.scaled_dot_product_attention(self._split(self.query(h)), key, value, is_causal=True)
+        return self._finish(x, attended.transpose(1, 2).flatten(2))
 
     def last(self, x: Tensor) -> tuple[Tensor, Tensor]:  # (B, T, C) -> (B, C), (B, T)
         """`forward` for the last token alone, and where it looks."""
-        h = norm(x)
-        key, value = map(self._split, self.key_value(h).chunk(2, -1))
-        scores = (self._split(self.query(h[:, -1:])) * key).sum(-1, keepdim=True) * key.shape[-1] ** -0.5
-        attention = scores.softmax(2)  # (B, H, T, 1)
-        return self._finish(x[:, -1:], (attention * value).sum(2, keepdim=True))[:, 0], attention.mean((1, 3))
+        h = rms_norm(x)
+        key, value = self._split(self.key_value(h), 2).chunk(2, 1)
+        attention = (self._split(self.query(h[:, -1:])) @ key.mT * key.shape[-1] ** -0.5).softmax(-1)  # (B, H, 1, T)
+        return self._finish(x[:, -1], (attention @ value).flatten(1)), attention.mean((1, 2))
 
 
 class Gpt(nn.Module):
@@ -44,14 +44,14 @@ class Gpt(nn.Module):
         super().__init__()
         self.token = nn.Embedding(vocab_size, config.token_width)
         nn.init.normal_(self.token.weight, std=0.3)
-        self.widen = nn.Linear(config.token_width, config.gpt_width, bias=False)
+        self.widen = CentredLinear(config.token_width, config.gpt_width, bias=False)
         self.position = nn.Parameter(torch.randn(window, config.gpt_width) * 0.2)
         self.blocks = nn.ModuleList(
             GptBlock(config.gpt_width, config.gpt_heads, expansion) for _ in range(config.gpt_depth)
         )
 
     def embed(self, tokens: Tensor) -> Tensor:  # (B, T) -> (B, T, C)
-        x: Tensor = self.widen(self.token(tokens)) + self.position[: tokens.shape[1]]
+        x: Tensor = self.widen(self.token(tokens)) + centred(self.position)[: tokens.shape[1]]
         return x
 
 
@@ -68,7 +68,7 @@ class HistoryGpt(Gpt):
             x = block(x)
         assert isinstance(top, GptBlock)
         last, attention = top.last(x)
-        return norm(last), attention
+        return rms_norm(last), attention
 
 
 class PlainGpt(Gpt):
@@ -86,5 +86,5 @@ class PlainGpt(Gpt):
             x = block(x)
         if last is not None:
             x = (x * (torch.arange(x.shape[1], device=x.device) == last[:, None])[..., None]).sum(1)
-        logits: Tensor = self.head(norm(x))
+        logits: Tensor = self.head(rms_norm(x))
         return logits

@@ -13,7 +13,7 @@ from torch import Tensor, nn
 
 from chess_gpt.network.config import NetworkConfig
 from chess_gpt.network.features import GAME_FEATURES, MOVE_FEATURES, piece_planes
-from chess_gpt.network.layers import norm
+from chess_gpt.network.layers import layer_norm
 
 WIDTH, ATTRIBUTE_WIDTH, HEADS, DEPTH = 96, 80, 4, 2
 BOARD_WIDTH, STEP_WIDTH = 64, 32
@@ -52,7 +52,7 @@ class StyleBlock(nn.Module):
 
     def forward(self, h: Tensor, position: Tensor, attributes: Tensor) -> Tensor:  # (B, M, WIDTH)
         shift, scale = self.steer(self.attention(position, attributes))[:, None].chunk(2, -1)
-        change: Tensor = self.down(F.relu(self.up(norm(h)) + shift) * ((1 + scale) * self.attention.gate.tanh()))
+        change: Tensor = self.down(F.relu(self.up(layer_norm(h)) + shift) * ((1 + scale) * self.attention.gate.tanh()))
         return h + change
 
 
@@ -76,14 +76,14 @@ class StyleLayers(nn.Module):
         """(B, M): what the attributes in `style`, (B, S), add to each move's logit."""
         attributes = self.attributes(style) * (style > 0)[..., None]
         placed = piece_planes(board).flatten(1) @ self.board
-        position = F.relu(self.position(torch.cat([norm(hidden.global_token), hidden.game_features, placed], -1)))
+        position = F.relu(self.position(torch.cat([layer_norm(hidden.global_token), hidden.game_features, placed], -1)))
 
         piece = (board.gather(1, moves[..., 0].long()) - 1).clamp(0, 5) * 64
         steps = [F.embedding(piece + moves[..., 0], self.sources), F.embedding(piece + moves[..., 1], self.targets)]
         likely = policy.clamp(min=-16.0).exp().sum(-1)  # (B, M)
         edge = after - (likely * after).sum(-1, keepdim=True)
         judged = torch.stack([likely.log() / 4 + 1, 4 * edge], -1)
-        h = self.move(torch.cat([norm(hidden.move_states), hidden.move_features, *steps, judged], -1))
+        h = self.move(torch.cat([layer_norm(hidden.move_states), hidden.move_features, *steps, judged], -1))
         h = h + self.position_to_move(position)[:, None]
         for block in self.blocks:
             h = block(h, position, attributes)

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from chess_gpt.core.encoding import NO_SQUARE, RECENT_PLIES, TOKEN_WINDOW, UNKNOWN
+from chess_gpt.core.conditions import COLUMNS, UNKNOWN
+from chess_gpt.core.encoding import NO_SQUARE, RECENT_PLIES, TOKEN_WINDOW
 from chess_gpt.core.prediction import THINK_EDGES_S
 from chess_gpt.core.vocab import START_ID
 from train.dataset.mixture import Mixture, Rows, draw_fractions
@@ -16,11 +17,9 @@ Batch = dict[str, Array]
 # Training batches have one shape, so that the step compiles once. Under 1% of positions have more legal moves than
 # this; they lose their last few, never the one played.
 MOVE_SLOTS = 56
-# How often each of CONDITION_FIELDS is hidden, so that the network works without it.
-HIDDEN_SHARES = np.array([0.05, 0.12, 0.2, 0.12, 0.12, 0.4, 0.85])
 # How often the history is cut short, as it is in a game that starts from a FEN; and to how many plies.
 CUT_SHARE, CUT_PLIES = 0.06, np.array([0, 0, 0, 1, 1, 1, 2, 3, 4, 6])
-DICE = len(HIDDEN_SHARES) + 2
+DICE = len(COLUMNS) + 2
 
 
 def _history(rows: Rows, row: Array, known_plies: Array, flip: Array) -> tuple[Array, Array]:
@@ -43,6 +42,13 @@ def _legal_moves(rows: Rows, plies: Array, slots: int) -> tuple[Array, Array]:
     return np.stack([packed & 63, packed >> 6 & 63, packed >> 12], -1).astype(np.uint8), played
 
 
+def _hidden(dice: Array) -> dict[str, Array]:
+    hidden: dict[str, Array] = {}
+    for (name, column), die in zip(COLUMNS.items(), dice.T, strict=False):
+        hidden[name] = (die < column.hidden_share) | (hidden[column.needs] if column.needs else False)
+    return hidden
+
+
 def _examples(rows: Rows, slots: int, dice: Array | None) -> Batch:
     games = rows.shard.games[rows.game]
     row = games["first"] + rows.ply
@@ -50,27 +56,26 @@ def _examples(rows: Rows, slots: int, dice: Array | None) -> Batch:
     black, puzzle = plies["state"][:, 0], games["puzzle"]
     outcome = np.where(games["result"] < 0, UNKNOWN, np.where(black, 2 - games["result"], games["result"]))
     elos = np.where(black[:, None], games["elo"][:, ::-1], games["elo"])
-    times_s = [games["base_s"], games["increment_s"], np.nan_to_num(plies["clock_s"], nan=UNKNOWN)]
-    conditions = np.column_stack([elos, games["site"], *times_s, outcome]).astype(np.float32)
+    told = {name: games[name] for name in ("site", "base_s", "increment_s")}
+    told |= {"mover_elo": elos[:, 0], "opponent_elo": elos[:, 1], "winner": outcome}
+    told |= {"clock_s": np.nan_to_num(plies["clock_s"], nan=UNKNOWN)}
 
     known_plies, cut = rows.ply, np.zeros(len(row), bool)
     if dice is None:
-        conditions[:, -2:] = UNKNOWN
+        hidden = {name: np.full(len(row), name in ("clock_s", "winner")) for name in COLUMNS}
     else:
-        hidden = dice[:, :-2] < HIDDEN_SHARES
-        hidden[:, 4] = hidden[:, 3]  # a time control is known whole or not at all
-        hidden[:, 1] |= hidden[:, 0]
-        hidden[puzzle, 0], hidden[puzzle, -1] = False, True
-        conditions[hidden] = UNKNOWN
+        hidden = _hidden(dice)
+        hidden["mover_elo"][puzzle], hidden["winner"][puzzle] = False, True
         cut = dice[:, -2] < np.where(puzzle, 0.6, CUT_SHARE)
         kept = np.where(puzzle, dice[:, -1] < 0.7, CUT_PLIES[(dice[:, -1] * len(CUT_PLIES)).astype(int)])
         known_plies = np.where(cut, np.minimum(kept, rows.ply), rows.ply)
+    told = {name: np.where(hidden[name], UNKNOWN, told[name]) for name in COLUMNS}
     recent, tokens = _history(rows, row, known_plies, black * np.uint8(56))
     moves, played = _legal_moves(rows, plies, slots)
     ply = np.where(games["from_start"] & ~cut, rows.ply, UNKNOWN)
     # Values are not learned where the answer is given away: by the winner, or in a puzzle by whose turn the history
     # makes it, since the solver always wins.
-    valued = (conditions[:, -1] == UNKNOWN) & (cut | ~puzzle)
+    valued = (told["winner"] == UNKNOWN) & (cut | ~puzzle)
     think_s = plies["think_s"].astype(np.float32)
     think = np.where(np.isnan(think_s), UNKNOWN, np.searchsorted(THINK_EDGES_S[1:-1], think_s, "right"))
     return {
@@ -78,7 +83,7 @@ def _examples(rows: Rows, slots: int, dice: Array | None) -> Batch:
         "recent": recent,
         "tokens": tokens.astype(np.int16),
         "state": np.column_stack([plies["state"], ply, plies["repetitions"] * ~cut]).astype(np.int16),
-        "conditions": conditions,
+        "conditions": np.column_stack([*told.values()]).astype(np.float32),
         "moves": moves,
         "played": played,
         "quality": plies["quality"].copy(),  # like the next two, -1 if unknown

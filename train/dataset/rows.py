@@ -9,8 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from chess_gpt.core import geometry
-from chess_gpt.core.conditions import PUZZLE_ELO, SITES
-from chess_gpt.core.encoding import UNKNOWN
+from chess_gpt.core.conditions import PUZZLE_ELO, SITES, UNKNOWN
 from chess_gpt.core.ratings import to_lichess
 from chess_gpt.core.score import chances
 from chess_gpt.core.vocab import TOKEN_ID

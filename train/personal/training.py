@@ -26,7 +26,7 @@ from train.personal.loss import AnchoredLoss
 from train.personal.players import count_names, find_names, player_games, split_games
 from train.progress import Progress
 from train.runs import CHECKPOINT, Run
-from train.training import machine_for, read_sources, say, starting_network
+from train.training import compiled_if_it_pays, machine_for, read_sources, say, starting_network
 
 MINUTES = 9  # With reading and measuring, ten.
 PASSES = 4
@@ -85,7 +85,7 @@ def fine_tune(options: Options, folder: Path) -> Tuned:
     network, start = starting_network(options, folder), network_of_bundle(options.start)
     check_resumable(folder, start.config)
     assert isinstance(network, Network) and isinstance(start, Network)
-    machine = machine_for(dataclasses.replace(options, minutes=options.minutes or MINUTES), network)
+    machine = machine_for(options)
     manifest = read_manifest(bundle_folder(options.start))
     with process_group(machine):
         shards = [shard for source in read_sources(options.games, options.encoding, machine) for shard in source]
@@ -103,12 +103,6 @@ def fine_tune(options: Options, folder: Path) -> Tuned:
             persona=persona_of(own_games),
             levels=inherited(folder, options.start).levels,
         )
-        if machine.leads:
-            record_run(folder, run, options.start, Repertoire(name=player_name(run.name), book=make_book(own_games)))
-            say(
-                f"Learning {mixture.positions:,} moves from {len(learning):,} games on {machine}, in {folder}. "
-                f"The next {len(stopping):,} games say when to stop, and the latest {len(held_back):,} are held back."
-            )
         schedule = Schedule(
             minutes=options.minutes or (None if options.positions else MINUTES),
             positions=options.positions or PASSES * mixture.positions,
@@ -118,9 +112,16 @@ def fine_tune(options: Options, folder: Path) -> Tuned:
             weight_decay=options.weight_decay or 0,
             optimiser=options.optimiser,
         )
+        machine = compiled_if_it_pays(machine, options, schedule)
+        if machine.leads:
+            record_run(folder, run, options.start, Repertoire(name=player_name(run.name), book=make_book(own_games)))
+            say(
+                f"Learning {mixture.positions:,} moves from {len(learning):,} games on {machine}, in {folder}. "
+                f"The next {len(stopping):,} games say when to stop, and the latest {len(held_back):,} are held back."
+            )
         move_pull = EVEN_TRUST_POSITIONS / mixture.positions
-        fast, anchor = (machine.fastest(each.to(machine.device)) for each in (network, start))
-        loss = AnchoredLoss(anchor, move_pull=move_pull, share=1 if move_pull > 0.1 else 1 / 8)
+        network, start = network.to(machine.device), start.to(machine.device)
+        loss = AnchoredLoss(start, move_pull=move_pull, share=1 if move_pull > 0.1 else 1 / 8)
         checks = measuring_batches(stopping.rows(), BATCH)
 
         def finish(progress: Progress) -> bool:
@@ -129,15 +130,15 @@ def fine_tune(options: Options, folder: Path) -> Tuned:
             # Until it has seen a position twice it cannot be overfitting, and a stall is only the high rate's noise.
             if progress.done < 1 and (stale < PATIENCE or progress.positions < mixture.positions):
                 return False
-            _blend_back(fast, start, checks)
+            _blend_back(network, start, checks)
             return True
 
         batches = Batches(mixture, schedule.batch, options.seed, machine.rank, machine.ranks)
         progress = load_checkpoint(folder).progress if (folder / CHECKPOINT).exists() else Progress()
         if progress.done < 1:  # A run that stopped early is finished too.
-            check = partial(validate, fast, checks)
+            check = partial(validate, network, checks)
             progress = fit(network, loss, batches, check, schedule, machine, folder, stop_early=finish)
-    return Tuned(run, progress, len(held_back), gains(anchor, fast, held_back), manifest.name)
+    return Tuned(run, progress, len(held_back), gains(start, network, held_back), manifest.name)
 
 
 def _blend_back(network: Network, start: Network, checks: list[Batch]) -> None:

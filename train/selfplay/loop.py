@@ -104,11 +104,10 @@ class SelfPlay:
     """Starts a run in `folder`, or goes on with the one that is there."""
 
     def __init__(self, options: SelfPlayOptions, folder: Path) -> None:
-        machine = choose_machine(options.device, bf16=False, threads=options.threads)
+        self.machine = machine = choose_machine(options.device, bf16=False, threads=options.threads)
         self.folder, resuming = folder, (folder / CHECKPOINT).is_file()
         network = network_of_run(folder) if resuming else _first_network(options)
         assert isinstance(network, Network)
-        self.machine = machine = machine.with_kernels(network)
         self.first, self.best = Frozen(network, machine), Frozen(network, machine)
         loss = partial(search_loss, anchor=self.first if options.start else None)
         self.learner, self.stepper = network, Stepper(network, loss, machine, options.regime.weight_decay)

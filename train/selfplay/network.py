@@ -27,11 +27,10 @@ class Frozen:
 
     def __init__(self, network: Network, machine: Machine) -> None:
         self.network, self._device = copy.deepcopy(network).to(machine.device).eval(), machine.device
-        self._fastest = machine.fastest(self.network)
 
     @torch.no_grad()
     def outputs(self, batch: Tensors) -> Outputs:
-        outputs: Outputs = self._fastest(*board_inputs(batch))
+        outputs: Outputs = self.network(*board_inputs(batch))
         return outputs
 
     @torch.inference_mode()

@@ -8,8 +8,8 @@ import numpy as np
 import safetensors.numpy
 from numpy.typing import NDArray
 
-from chess_gpt.core.conditions import PUZZLE_ELO
-from chess_gpt.core.encoding import CONDITION_FIELDS, UNKNOWN, network_inputs
+from chess_gpt.core.conditions import PUZZLE_ELO, UNKNOWN, column_indices
+from chess_gpt.core.encoding import network_inputs
 from chess_gpt.core.errors import UserError
 from chess_gpt.core.files import remove_file, write_atomically
 from train.runs import REPLAY
@@ -20,7 +20,7 @@ Arrays = dict[str, NDArray[Any]]
 WINDOW = 4  # generations
 # These hold a row for each legal move, and `count` says how many a position has. `policy` is the shares of the visits.
 _BY_MOVE = ("moves", "policy", "after")
-_RATINGS = [CONDITION_FIELDS.index(name) for name in ("mover_elo", "opponent_elo")]
+_RATINGS = column_indices("mover_elo", "opponent_elo")
 
 
 def games_path(folder: Path, generation: int) -> Path:

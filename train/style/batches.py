@@ -9,8 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from chess_gpt.core.conditions import SITES
-from chess_gpt.core.encoding import CONDITION_FIELDS, UNKNOWN
+from chess_gpt.core.conditions import COLUMNS, SITES, UNKNOWN, column_indices
 from chess_gpt.style.openings import OPENINGS, lines_of
 from chess_gpt.style.traits import MAX_ATTRIBUTES, TRAITS
 from train.dataset.batches import DICE, Batch, make_batch
@@ -133,7 +132,7 @@ class StyleBatches:
         rng = np.random.default_rng([self.seed, step])
         lead, seat, ply = self._draw(rng)
         dice = rng.random((self.size, DICE))
-        dice[:, CONDITION_FIELDS.index("winner")] = 0  # always hidden
+        dice[:, column_indices("winner")] = 0  # always hidden
         batch = make_batch(self.games.rows(seat // 2, ply), dice)
         extras = self._extra_attributes(rng, lead, seat, ply, batch["state"])
         order = np.argsort(-rng.random(extras.shape) * (extras > 0), axis=1)[:, : MAX_ATTRIBUTES - 1]
@@ -144,7 +143,7 @@ class StyleBatches:
 
 def _replace_conditions(rng: np.random.Generator, batch: Batch, ply: Array) -> None:
     """Give conditions like a level's in place of the true ones, so that the attribute must make the difference."""
-    style, conditions, size = batch["style"], batch["conditions"], len(ply)
+    style, conditions, size = batch["style"], dict(zip(COLUMNS, batch["conditions"].T, strict=True)), len(ply)
     chance = rng.random(size) / REPLACED_SHARE
     rated = np.isin(style, _numbers("rating")).any(1) & (chance < 1)
     rated |= (style[:, 0] >= FIRST_PLAYER) & (ply < 2 * REPERTOIRE_MOVES) & (chance < 0.5)
@@ -153,5 +152,7 @@ def _replace_conditions(rng: np.random.Generator, batch: Batch, ply: Array) -> N
     opponent = np.where(rng.random(size) < 0.2, UNKNOWN, elo)
     site = np.where(rng.random(size) < 0.3, UNKNOWN, SITES.index("lichess"))
     clocks = np.array([[UNKNOWN, UNKNOWN], [600, 0], [300, 3], [900, 10]])[rng.choice(4, size, p=[0.4, 0.4, 0.1, 0.1])]
-    conditions[rated, :3] = np.column_stack([elo, opponent, site])[rated]
-    conditions[timed, 3:5], conditions[timed, 5] = clocks[timed], UNKNOWN
+    for name, values in {"mover_elo": elo, "opponent_elo": opponent, "site": site}.items():
+        np.copyto(conditions[name], values, where=rated)
+    for name, values in {"base_s": clocks[:, 0], "increment_s": clocks[:, 1], "clock_s": np.array(UNKNOWN)}.items():
+        np.copyto(conditions[name], values, where=timed)

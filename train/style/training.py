@@ -1,7 +1,6 @@
 """`train --style`: teaching a finished model to follow a description. The rest of the network stays frozen."""
 
 import dataclasses
-from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -32,27 +31,25 @@ from train.style.batches import StyleBatches
 from train.style.classifier import classifier_for
 from train.style.games import DescribedGames, extend_roster
 from train.style.players import MIN_GAMES
-from train.training import machine_for, read_sources, say, schedule_for
+from train.training import compiled_if_it_pays, machine_for, read_sources, say, schedule_for
 
 RATE = 0.006
 VALIDATION_BATCHES = 8
 
 
-def styled_logits(network: Network, batch: Tensors, bf16: bool = False) -> tuple[Tensor, Tensor]:  # each (B, M)
+def styled_logits(network: Network, batch: Tensors) -> tuple[Tensor, Tensor]:  # each (B, M)
     """Without the attributes, and with them."""
     assert network.style is not None
     inputs = board_inputs(batch)
     with torch.no_grad():
         base, inner = network.unstyled(*inputs)
-    # The fused kernels round only the frozen layers, and these would otherwise take most of a step.
-    with torch.autocast(base.policy.device.type, torch.bfloat16, enabled=bf16):
-        change = network.style.change(inputs[0], inputs[-1], base.policy, base.after, inner, batch["style"])
+    change = network.style.change(inputs[0], inputs[-1], base.policy, base.after, inner, batch["style"])
     return base.move_logits, base.move_logits + change
 
 
-def style_loss(network: Network, batch: Tensors, *, bf16: bool = False) -> Tensor:
+def style_loss(network: Network, batch: Tensors) -> Tensor:
     """Every position is one where the described side is to move."""
-    return F.cross_entropy(styled_logits(network, batch, bf16)[1], batch["played"].long())
+    return F.cross_entropy(styled_logits(network, batch)[1], batch["played"].long())
 
 
 @torch.no_grad()
@@ -138,7 +135,7 @@ def _write_run(options: Options, folder: Path, network: Network, table: StyleTab
 def train_style(options: Options, folder: Path) -> Progress:
     """Train in `folder`, going on from its checkpoint if it has one. It ends with the weights that validated best."""
     base, known = _starting_point(options)
-    machine = machine_for(options, base)
+    machine = machine_for(options)
     if machine.ranks > 1 or options.mix:
         raise UserError("--style chooses its own mix and runs as one process. Leave out --mix and torchrun.")
     classifier = known.classifier if known else classifier_for(training_phrases())
@@ -164,6 +161,7 @@ def train_style(options: Options, folder: Path) -> Progress:
         0 if known else schedule.weight_decay
     )  # it would fade attributes that never come up
     schedule = dataclasses.replace(schedule, rate=options.rate or RATE, weight_decay=decay)
+    machine = compiled_if_it_pays(machine, options, schedule)
     _write_run(options, folder, network, table, count)
     batches = StyleBatches(games, seats, players, schedule.batch, options.seed)
     checks = StyleBatches(
@@ -185,7 +183,7 @@ def train_style(options: Options, folder: Path) -> Progress:
     say(f"Training {trained:,} parameters on {machine}, in {folder}")
     return fit(
         network,
-        partial(style_loss, bf16=machine.bf16),
+        style_loss,
         batches,
         lambda: _validate(network, held_out),
         schedule,

@@ -22,18 +22,24 @@ const UNKNOWN = -1;
 const SITES = ["lichess", "chess.com", "fide"];
 const WINNERS = ["mover", "draw", "opponent"];
 
-/** @param {Conditions} conditions */
-function conditionRow({ moverElo, opponentElo, site, timeControl, clockS, winner }) {
+/**
+ * The twin of `COLUMNS` in chess_gpt/core/conditions.py. A column from a later release is unknown.
+ * @param {Conditions} conditions
+ * @param {readonly string[]} names
+ */
+function conditionRow({ moverElo, opponentElo, site, timeControl, clockS, winner }, names) {
   const control = /^(\d{1,6})(?:\+(\d{1,4}))?$/.exec(timeControl?.trim() ?? "");
-  return Float32Array.of(
-    moverElo ?? UNKNOWN,
-    opponentElo ?? UNKNOWN,
-    site ? SITES.indexOf(site) : UNKNOWN,
-    control ? Number(control[1]) : UNKNOWN,
-    control ? Number(control[2] ?? 0) : UNKNOWN,
-    clockS == null ? UNKNOWN : Math.max(clockS, 0),
-    winner ? WINNERS.indexOf(winner) : UNKNOWN,
-  );
+  /** @type {Record<string, number | null | undefined>} */
+  const columns = {
+    mover_elo: moverElo,
+    opponent_elo: opponentElo,
+    site: site && SITES.indexOf(site),
+    base_s: control && Number(control[1]),
+    increment_s: control && Number(control[2] ?? 0),
+    clock_s: clockS && Math.max(clockS, 0),
+    winner: winner && WINNERS.indexOf(winner),
+  };
+  return Float32Array.from(names, (name) => columns[name] ?? UNKNOWN);
 }
 
 /**
@@ -42,9 +48,10 @@ function conditionRow({ moverElo, opponentElo, site, timeControl, clockS, winner
  * @param {readonly number[]} legal The position's legal moves, in the order that the outputs will have.
  * @param {Conditions} conditions
  * @param {ReadonlyMap<string, number>} ids Each token's id; the start token's follows them.
+ * @param {readonly string[]} columns The conditions that the graph takes, in order.
  * @returns {Inputs}
  */
-export function encode(history, legal, conditions, ids) {
+export function encode(history, legal, conditions, ids, columns) {
   const { position, plies } = history;
   const black = position.turn === "b";
   const flip = black ? 56 : 0;
@@ -83,7 +90,7 @@ export function encode(history, legal, conditions, ids) {
     moves[3 * i + 2] = Math.max(0, movePromotion(move) - 1);
   });
 
-  const row = conditionRow(conditions);
+  const row = conditionRow(conditions, columns);
   return {
     board: { data: board, dims: [1, 64] },
     recent: { data: recent, dims: [1, RECENT_PLIES, 3] },

@@ -10,6 +10,7 @@
  * @property {Record<string, any>} config
  * @property {string[]} inputs
  * @property {string[]} outputs
+ * @property {string[]} conditions The columns of that input.
  * @property {Record<string, { sha256: string, bytes: number }>} files
  * @property {number[]} think_edges_s The edges of the think-time head's bands.
  * @property {any} trained_on
@@ -20,6 +21,8 @@
  */
 
 const FORMAT = 2;
+// What every graph took before manifests said so.
+const FIRST_CONDITIONS = ["mover_elo", "opponent_elo", "site", "base_s", "increment_s", "clock_s", "winner"];
 export const MODEL_FILE = "model.onnx";
 export const VOCAB_FILE = "vocab.json";
 export const STYLE_FILE = "style.json";
@@ -53,6 +56,7 @@ export function checkManifest(fields, fallbackName) {
   }
   const manifest = {
     description: "",
+    conditions: FIRST_CONDITIONS,
     think_edges_s: [],
     levels: [],
     figures: {},
@@ -68,6 +72,7 @@ export function checkManifest(fields, fallbackName) {
     kind: ["board", "san", "uci"].includes(manifest.kind),
     config: isRecord(manifest.config),
     inputs: Array.isArray(manifest.inputs),
+    conditions: Array.isArray(manifest.conditions),
     files: isListed(MODEL_FILE) && isListed(VOCAB_FILE),
     think_edges_s: Array.isArray(manifest.think_edges_s),
     levels:

@@ -52,15 +52,15 @@ function attentionOf({ plies, position }, overTokens, overSquares) {
 
 /**
  * @param {Run} run
+ * @param {import("./manifest.js").Manifest} manifest
  * @param {ReadonlyMap<string, number>} ids
- * @param {boolean} [styled] Whether it has style layers.
  * @returns {Network}
  */
-export function boardNetwork(run, ids, styled = false) {
+export function boardNetwork(run, manifest, ids) {
   return async (history, legal, conditions) => {
     const outputs = await run({
-      ...encode(history, legal, conditions, ids),
-      ...(styled && styleInputs(conditions.style)),
+      ...encode(history, legal, conditions, ids, manifest.conditions),
+      ...(manifest.style && styleInputs(conditions.style)),
     });
     return {
       policy: outputs.policy.subarray(0, 4 * legal.length).map(Math.exp),

@@ -38,8 +38,7 @@ async function answer(request, signal) {
       const pool = new Pool(await openSession(model, wasm), spareCores(model, wasm));
       const run = pool.run.bind(pool);
       const ids = tokenIds(vocab);
-      const network =
-        manifest.kind === "board" ? boardNetwork(run, ids, manifest.style !== null) : plainNetwork(run, manifest, ids);
+      const network = (manifest.kind === "board" ? boardNetwork : plainNetwork)(run, manifest, ids);
       imitation = repertoire && (await import("./imitation.js")).imitationOf(network, repertoire);
       player = new Player(network, manifest, imitation, pool);
       // The first pass is slow, and shows that the graph takes our inputs.

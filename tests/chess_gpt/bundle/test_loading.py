@@ -9,6 +9,9 @@ import pytest
 
 from chess_gpt import Bot
 from chess_gpt.bundle import DEFAULT_BUNDLE, load_bundle
+from chess_gpt.bundle.manifest import read_manifest, update_manifest
+from chess_gpt.core.conditions import Conditions
+from chess_gpt.core.encoding import encode
 from chess_gpt.core.errors import UserError
 from chess_gpt.network.loading import network_of_bundle
 
@@ -52,3 +55,14 @@ def test_a_graph_that_gives_no_move_any_weight_predicts_nothing(tiny_bundle, mon
     monkeypatch.setattr(onnxruntime.InferenceSession, "run", lambda *given: [each + output for each in run(*given)])
     with pytest.raises(UserError, match="no legal move any weight"):
         Bot(tiny_bundle).predict(chess.Board())
+
+
+def test_a_graph_is_given_the_conditions_that_its_manifest_names(tiny_bundle, tmp_path):
+    """As when a later release has put another column first, which this one does not know."""
+    folder = shutil.copytree(tiny_bundle, tmp_path / "bundle")
+    first, second, *rest = read_manifest(folder).conditions
+    assert (first, second) == ("mover_elo", "opponent_elo")
+    update_manifest(folder, conditions=["weather", "mover_elo", *rest])
+    (found,) = load_bundle(folder).predict([encode(chess.Board(), Conditions(mover_elo=900, opponent_elo=2400))])
+    (expected,) = load_bundle(tiny_bundle).predict([encode(chess.Board(), Conditions(opponent_elo=900))])
+    assert found.policy.tolist() == expected.policy.tolist()

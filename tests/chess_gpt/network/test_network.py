@@ -21,7 +21,7 @@ def test_the_attack_features_are_those_of_the_rules(boards):
     ):
         seen = position if position.turn else position.mirror()
         expected = [[source, target] for source in chess.SQUARES for target in sorted(seen.attacks(source))]
-        assert attack.nonzero().tolist() == expected
+        assert attack[1].nonzero().tolist() == attack[0].T.nonzero().tolist() == expected
 
 
 @torch.no_grad()

@@ -1,4 +1,5 @@
 import random
+from collections import Counter
 
 import chess
 import numpy as np
@@ -13,10 +14,8 @@ from chess_gpt.core.prediction import OUTPUT_NAMES
 from chess_gpt.network.config import NetworkConfig
 from chess_gpt.network.network import Network
 from chess_gpt.network.samples import sample_queries
-from chess_gpt.network.style import Hidden
-from export import bundling
-from export.fused.network import fused_graph
-from export.graph import NEWEST_IR_VERSION, OPSET
+from export import tracing
+from export.graph import graph_of
 from export.quantize import shrink
 from tests.sample_games import random_game
 from train.presets import PRESETS
@@ -52,26 +51,29 @@ def inputs():
     return network_inputs(queries)
 
 
-@pytest.mark.parametrize(
-    "config",
-    [
-        {},
-        PRESETS["medium"].config,
-        PRESETS["smoke"].config | {"attack_features": False, "gpt_depth": 3, "gpt_heads": 4, "expansion": 3},
-    ],
-)
-def test_the_fused_graph_computes_what_torch_does(config, inputs):
-    network, names = noisy(**config), [*OUTPUT_NAMES, *Hidden._fields]
-    opsets = [onnx.helper.make_opsetid("", OPSET)]
-    model = onnx.helper.make_model(fused_graph(network, names), opset_imports=opsets, ir_version=NEWEST_IR_VERSION)
+def assert_same_outputs(network, inputs):
+    model = graph_of(network)
     shrink(model)
     onnx.checker.check_model(model, full_check=True)
-    found = onnxruntime.InferenceSession(model.SerializeToString()).run(names, inputs)
-    outputs, hidden = network.unstyled(*map(torch.from_numpy, inputs.values()))
-    hidden = hidden._replace(move_states=hidden.move_states - hidden.move_states.mean(-1, keepdim=True))
-    for name, values in zip(names, found, strict=True):
-        expected = getattr(outputs if name in OUTPUT_NAMES else hidden, name).numpy()
-        np.testing.assert_allclose(values, expected, atol=2e-5 if "features" in name else 3e-4, rtol=1e-5, err_msg=name)
+    found = onnxruntime.InferenceSession(model.SerializeToString()).run(OUTPUT_NAMES, inputs)
+    outputs = network(*map(torch.from_numpy, inputs.values()))
+    for name, values in zip(OUTPUT_NAMES, found, strict=True):
+        np.testing.assert_allclose(values, getattr(outputs, name).numpy(), atol=3e-4, rtol=1e-5, err_msg=name)
+
+
+@pytest.mark.parametrize("changes", [{}, {"attack_features": False, "depth": 1, "gpt_depth": 2, "gpt_heads": 4}])
+def test_the_graph_computes_what_torch_does(changes, inputs):
+    assert_same_outputs(noisy(**PRESETS["smoke"].config | changes), inputs)
+
+
+def test_the_runtime_makes_one_operator_of_each_norm(tmp_path):
+    options = onnxruntime.SessionOptions()
+    options.optimized_model_filepath = str(tmp_path / "optimised.onnx")
+    options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_EXTENDED
+    onnxruntime.InferenceSession(graph_of(noisy(**PRESETS["smoke"].config)).SerializeToString(), options)
+    operators = Counter(node.op_type for node in onnx.load(options.optimized_model_filepath).graph.node)
+    # Three in the GPT, two in each block, one after the blocks and four for the moves; then the global token's.
+    assert (operators["SimplifiedLayerNormalization"], operators["LayerNormalization"], operators["Pow"]) == (12, 3, 0)
 
 
 def add_a_weight(network):
@@ -86,14 +88,24 @@ def change_only_the_code(network):
     network.context[1] = torch.nn.Tanh()
 
 
-@pytest.mark.parametrize("change", [add_a_weight, replace_a_layer, change_only_the_code])
-def test_only_a_network_that_was_changed_is_traced(change, monkeypatch):
-    def traced(_network):
+def hook_a_layer_that_is_still_zero(network):
+    network.pool_to_move.weight.zero_()
+    network.pool_to_move.register_forward_hook(lambda _layer, _inputs, output: 2 * output)
+
+
+@pytest.mark.parametrize(
+    "change", [add_a_weight, replace_a_layer, change_only_the_code, hook_a_layer_that_is_still_zero]
+)
+def test_new_weights_need_no_new_trace_and_a_changed_network_does(change, inputs, monkeypatch):
+    def trace(_network):
         raise NotImplementedError
 
-    monkeypatch.setattr(bundling, "traced", traced)  # which takes long; the examples' tests run it
     network = noisy(**PRESETS["smoke"].config)
-    assert bundling.checked_graph(network)[1] < 1e-4
+    graph_of(network)
+    monkeypatch.setattr(tracing, "trace", trace)  # which takes long; the examples' tests trace a changed network
+    for parameter in network.parameters():
+        parameter.add_(0.02 * torch.randn_like(parameter))
+    assert_same_outputs(network, inputs)
     change(network)
     with pytest.raises(NotImplementedError):
-        bundling.checked_graph(network)
+        graph_of(network)
