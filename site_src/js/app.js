@@ -7,7 +7,7 @@ import { Actions } from "./game/actions.js";
 import { Archive } from "./game/archive.js";
 import { Board } from "./game/board.js";
 import { Lobby } from "./game/lobby.js";
-import { Models } from "./game/models.js";
+import { ModelLoader } from "./game/model-loader.js";
 import { Opponents } from "./game/opponents.js";
 import { makeGame } from "./game/record.js";
 import { Referee } from "./game/referee.js";
@@ -38,7 +38,7 @@ export function makeApp({ bots, storage, tab, ratingScales, thinkEdgesS, loadVoc
   const archive = new Archive(storage, tab);
   const settings = new SavedSettings({ store, storage, tab });
   const board = new Board(store);
-  const models = new Models(store, loadVocab);
+  const models = new ModelLoader(store, loadVocab);
   const referee = new Referee({ store, models, archive, thinkEdgesS });
   const actions = new Actions({ store, board, referee });
   const opponents = new Opponents({ store, settings, models, referee });

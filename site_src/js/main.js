@@ -2,7 +2,7 @@
 
 import { makeApp } from "./app.js";
 import { siteConfig } from "./config.js";
-import { siteBots } from "./game/bots.js";
+import { siteBots } from "./game/site-bots.js";
 import { loadOpenings } from "./game/openings.js";
 import { SiteStorage } from "./game/storage.js";
 import { playerBots, PLAYERS_KEY } from "./players/bots.js";

@@ -1,4 +1,4 @@
-/** @import { Models } from "./models.js" */
+/** @import { ModelLoader } from "./model-loader.js" */
 /** @import { Referee } from "./referee.js" */
 /** @import { SavedSettings } from "./saved-settings.js" */
 /** @import { Settings } from "./settings.js" */
@@ -15,7 +15,7 @@ export class Opponents {
   #models;
   #referee;
 
-  /** @param {{ store: Store, settings: SavedSettings, models: Models, referee: Referee }} parts */
+  /** @param {{ store: Store, settings: SavedSettings, models: ModelLoader, referee: Referee }} parts */
   constructor({ store, settings, models, referee }) {
     this.#store = store;
     this.#settings = settings;

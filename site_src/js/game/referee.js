@@ -1,5 +1,5 @@
 /** @import { Archive } from "./archive.js" */
-/** @import { Models } from "./models.js" */
+/** @import { ModelLoader } from "./model-loader.js" */
 /** @import { UnratedBy } from "./rated.js" */
 /** @import { Store } from "./store.js" */
 /** @import { Bot, Game, State } from "./types.js" */
@@ -24,7 +24,7 @@ export class Referee {
   #archive;
   #thinkEdgesS;
 
-  /** @param {{ store: Store, models: Models, archive: Archive, thinkEdgesS: readonly number[] }} parts */
+  /** @param {{ store: Store, models: ModelLoader, archive: Archive, thinkEdgesS: readonly number[] }} parts */
   constructor({ store, models, archive, thinkEdgesS }) {
     this.#store = store;
     this.#models = models;

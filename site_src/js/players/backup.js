@@ -3,7 +3,7 @@
 /** @import { SiteStorage } from "../game/storage.js" */
 /** @import { PlayerGame } from "./games.js" */
 /** @import { GameReview } from "./report.js" */
-/** @import { PlayerRecord } from "./shelf.js" */
+/** @import { PlayerRecord } from "./player-store.js" */
 import { formatOf, migrated } from "../game/formats.js";
 import { newId } from "../game/record.js";
 import { PLAYERS_KEY } from "./bots.js";

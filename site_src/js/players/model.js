@@ -6,7 +6,7 @@ import { siteBundle } from "../bundle/loading.js";
 import { MODEL_FILE, REPERTOIRE_FILE } from "../bundle/manifest.js";
 import { siteConfig } from "../config.js";
 import { loadModel } from "../play/bundle-model.js";
-import { remoteLibrary } from "./remote.js";
+import { playerService } from "./service-client.js";
 
 /**
  * @param {string} id The player's.
@@ -16,12 +16,12 @@ import { remoteLibrary } from "./remote.js";
  */
 export async function loadPlayerModel(id, base, onProgress) {
   const { runtime, ratingScales } = siteConfig();
-  const library = remoteLibrary();
+  const service = playerService();
   const { manifest, read } = siteBundle(base);
   const model = await loadModel(
     {
       manifest: { ...manifest, files: { ...manifest.files, [REPERTOIRE_FILE]: { sha256: "", bytes: 0 } } },
-      read: (file, options) => (file === REPERTOIRE_FILE ? library.repertoire(id) : read(file, options)),
+      read: (file, options) => (file === REPERTOIRE_FILE ? service.repertoire(id) : read(file, options)),
     },
     {
       wasmUrl: runtime.url,
@@ -32,10 +32,10 @@ export async function loadPlayerModel(id, base, onProgress) {
   );
 
   async function learn() {
-    const lessons = await library.lessons(id, manifest.files[MODEL_FILE].sha256);
+    const lessons = await service.lessons(id, manifest.files[MODEL_FILE].sha256);
     const json = lessons && (await model.learnHabits?.(lessons.games));
     // If they cannot be stored, they are learned again next time.
-    if (json) await library.keepHabits(id, { signature: lessons.signature, json }).catch(console.warn);
+    if (json) await service.keepHabits(id, { signature: lessons.signature, json }).catch(console.warn);
   }
   let learning = learn();
   // The bot plays from its book meanwhile, and after a failure. A forecast waits, so that it is always the same.

@@ -1,7 +1,7 @@
 // Fetches what the judge needs, when it is first needed.
 
 /** @import { SiteConfig } from "../config.js" */
-/** @import { Models } from "../game/models.js" */
+/** @import { ModelLoader } from "../game/model-loader.js" */
 /** @import { Store } from "../game/store.js" */
 /** @import { Model } from "../play/types.js" */
 import { siteConfig } from "../config.js";
@@ -14,7 +14,7 @@ import { Judge } from "./judge.js";
 import { modelEngine } from "./model-engine.js";
 import { Theory } from "./theory.js";
 
-/** @typedef {{ store: Store, models: Models }} Parts */
+/** @typedef {{ store: Store, models: ModelLoader }} Parts */
 
 const START_MS = 30_000;
 

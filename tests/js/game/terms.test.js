@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { distinctFrom, originalOf } from "../../../site_src/js/game/bots.js";
+import { distinctFrom, originalOf } from "../../../site_src/js/game/site-bots.js";
 import { absentSeat } from "../../../site_src/js/game/seating.js";
 import { showHint } from "../../../site_src/js/review/hint.js";
 import { botOf, openApp, preferring, settle, spy, trained } from "../support/app.js";

@@ -4,22 +4,22 @@ import { test } from "node:test";
 import { makePlayerLink, parsePlayerLink } from "../../../site_src/js/players/link.js";
 import { isAccount, parseAccount } from "../../../site_src/js/players/sites/accounts.js";
 import { downloadGames } from "../../../site_src/js/players/sites/download.js";
-import { newLibrary } from "../support/players.js";
+import { newService } from "../support/players.js";
 import { siteGame, Sites, START_MS } from "../support/sites.js";
 
 const range = (from, to) => Array.from({ length: to - from }, (_, index) => siteGame(from + index));
 
 function setUp(t, site, games) {
-  const [library, sites] = [newLibrary(), Object.assign(new Sites(), { games })];
+  const [service, sites] = [newService(), Object.assign(new Sites(), { games })];
   t.mock.method(globalThis, "fetch", sites.fetch);
-  const player = async () => (await library.list())[0] ?? null;
+  const player = async () => (await service.list())[0] ?? null;
   async function download({ user = "ANN", wanted = 20_000, signal = new AbortController().signal, onProgress } = {}) {
     let last;
     const note = (progress) => ((last = progress), onProgress?.(progress));
-    await downloadGames(library, { site, user }, await player(), { wanted, signal, onProgress: note });
+    await downloadGames(service, { site, user }, await player(), { wanted, signal, onProgress: note });
     return last;
   }
-  return { library, sites, download, player, stored: async () => (await player())?.games ?? 0 };
+  return { service, sites, download, player, stored: async () => (await player())?.games ?? 0 };
 }
 
 for (const site of ["lichess", "chess.com"]) {

@@ -3,19 +3,19 @@ import { readFileSync } from "node:fs";
 import { test } from "node:test";
 
 import { makeReport } from "../../../site_src/js/players/report.js";
-import { clockBefore, gameOf, phaseOf } from "../../../site_src/js/players/reviewing.js";
+import { clockBefore, gameOf, phaseOf } from "../../../site_src/js/players/game-review.js";
 import { chanceOfAtLeast, proportion } from "../../../site_src/js/players/statistics.js";
 import { seededRandom } from "../support/games.js";
-import { newLibrary } from "../support/players.js";
+import { newService } from "../support/players.js";
 import { pgnOf } from "../support/sites.js";
 
 const OPENINGS = readFileSync(new URL("../../../site_src/data/openings.tsv", import.meta.url), "utf8");
 const near = (actual, expected) => assert.ok(Math.abs(actual - expected) < 1e-3, `${actual} is not ${expected}`);
 
 async function annWith(...lines) {
-  const library = newLibrary();
-  await library.addFiles([lines.map(([times, moves, tags]) => pgnOf(tags ?? {}, moves).repeat(times)).join("")], "Ann");
-  return library;
+  const service = newService();
+  await service.addFiles([lines.map(([times, moves, tags]) => pgnOf(tags ?? {}, moves).repeat(times)).join("")], "Ann");
+  return service;
 }
 
 test("intervals and tails are the textbook's", () => {
@@ -27,14 +27,14 @@ test("intervals and tails are the textbook's", () => {
 });
 
 test("the tree counts games and scores by position, in one colour", async () => {
-  const library = await annWith(
+  const service = await annWith(
     [3, "1. e4 e5 2. Nf3 Nc6 3. Bc4"],
     [1, "1. Nf3 Nc6 2. e4 e5 3. Bc4", { Result: "1/2-1/2" }],
     [1, "1. e4 e5 2. Nf3 Nc6 3. Bb5", { Result: "*" }],
     [2, "1. e4 e5 2. Nf3 Nc6 3. d4", { White: "Bo", Black: "Ann" }],
   );
   const after = async (color) =>
-    (await library.branches("name:ann", color, ["e2e4", "e7e5", "g1f3", "b8c6"])).map(({ line, games, score }) => [
+    (await service.branches("name:ann", color, ["e2e4", "e7e5", "g1f3", "b8c6"])).map(({ line, games, score }) => [
       line[4],
       games,
       score?.value,
@@ -47,25 +47,25 @@ test("the tree counts games and scores by position, in one colour", async () => 
 });
 
 test("the tree offers no move that only another move order allows", async () => {
-  const library = await annWith([1, "1. e4 e6 2. e5 d5 3. exd6"], [1, "1. e4 e6 2. e5 d5 3. d4"]);
-  const after = async (line) => (await library.branches("name:ann", "w", line.split(" "))).map(({ line }) => line[4]);
+  const service = await annWith([1, "1. e4 e6 2. e5 d5 3. exd6"], [1, "1. e4 e6 2. e5 d5 3. d4"]);
+  const after = async (line) => (await service.branches("name:ann", "w", line.split(" "))).map(({ line }) => line[4]);
   assert.deepEqual(await after("e2e4 e7e6 e4e5 d7d5"), ["e5d6", "d2d4"]);
   assert.deepEqual(await after("e2e4 d7d5 e4e5 e7e6"), ["d2d4"]);
 });
 
 test("a game opened from the report keeps its ratings and its site", async () => {
-  const library = await annWith([
+  const service = await annWith([
     1,
     "1. e4",
     { White: "Bo", Black: "Ann", WhiteElo: 900, BlackElo: 800, Site: "Chess.com" },
   ]);
-  const { seats, tags } = gameOf((await library.reportGames("name:ann"))[0].game);
+  const { seats, tags } = gameOf((await service.reportGames("name:ann"))[0].game);
   assert.deepEqual([seats.w.elo, seats.b.elo, tags.Site, tags.White], [900, 800, "Chess.com", undefined]);
 });
 
 test("it finds where the player leaves theory, and only the bad lines that chance does not explain", async () => {
   const lost = { Result: "0-1" };
-  const library = await annWith(
+  const service = await annWith(
     [40, "1. e4 e5 2. Nf3 Nc6 3. Rg1 a6 4. Rh1"],
     [20, "1. e4 e5 2. Nf3 d6", lost],
     [20, "1. e4 e5 2. Nf3 d6"],
@@ -73,7 +73,7 @@ test("it finds where the player leaves theory, and only the bad lines that chanc
     [3, "1. e4 c6", lost],
     [14, "1. e4 e6", { ...lost, WhiteElo: 1200, BlackElo: 2000 }],
   );
-  const { departures, weakLines } = await library.highlights("name:ann", "w", OPENINGS);
+  const { departures, weakLines } = await service.highlights("name:ann", "w", OPENINGS);
   assert.deepEqual(
     departures.map(({ line, games }) => [line.at(-1), games]),
     [["h1g1", 40]],
@@ -133,7 +133,7 @@ test("a real weakness and a real trend are found", () => {
 
 test("losses are sorted by how they ended and why, and a position is repeated only across games", async () => {
   const lost = (Termination, moves) => [1, moves, { Result: "0-1", Termination, Black: Termination }];
-  const library = await annWith(
+  const service = await annWith(
     lost("Normal", "1. f3 e5 2. g4 Qh4#"),
     lost("Time forfeit", "1. e4"),
     lost("timeout_tim won on time", "1. e4"),
@@ -149,14 +149,14 @@ test("losses are sorted by how they ended and why, and a position is repeated on
     [[], 0],
     [[slip], 900],
   ];
-  for (const [index, { game }] of (await library.reportGames("name:ann")).entries())
-    await library.keepReview("name:ann", {
+  for (const [index, { game }] of (await service.reportGames("name:ann")).entries())
+    await service.keepReview("name:ann", {
       id: game.id,
       judge: "Stockfish",
       moves: reviews[index][0],
       lastCp: reviews[index][1],
     });
-  const { endings, causes, repeated } = await library.report("name:ann");
+  const { endings, causes, repeated } = await service.report("name:ann");
   const counts = (parts) => Object.fromEntries(parts.map(({ name, count }) => [name, count]));
   assert.deepEqual(counts(endings), { time: 2, checkmate: 1, resignation: 1 });
   assert.deepEqual(counts(causes), { mistake: 1, time: 1, outplayed: 1, "gave up": 1 });

@@ -1,6 +1,6 @@
 import "fake-indexeddb/auto";
 
-import { Library } from "../../../site_src/js/players/library.js";
+import { PlayerService } from "../../../site_src/js/players/service.js";
 
 const SCALES = {
   lichess: [
@@ -13,7 +13,7 @@ const SCALES = {
   ],
   fide: [[1400, 1550]],
 };
-let libraries = 0;
+let services = 0;
 
-/** An empty one, or with the name of an earlier one, the same library after a reload. */
-export const newLibrary = (name = `library-${libraries++}`) => new Library(name, SCALES);
+/** An empty one, or with the name of an earlier one, the same service after a reload. */
+export const newService = (name = `service-${services++}`) => new PlayerService(name, SCALES);

@@ -1,6 +1,6 @@
-// Downloads an account's new games into the library. Whatever ends a download, what has arrived is kept.
+// Downloads an account's new games into the service. Whatever ends a download, what has arrived is kept.
 
-/** @import { Library, Player } from "../library.js" */
+/** @import { PlayerService, Player } from "../service.js" */
 /** @import { Account } from "./accounts.js" */
 import { unlessAborted } from "../../runtime/async.js";
 import { chessComGames } from "./chess-com.js";
@@ -24,13 +24,13 @@ let lichessPausedUntil = 0;
 
 /**
  * Rejects with the cause, or with the signal's reason.
- * @param {Pick<Library, "addFetched">} library
+ * @param {Pick<PlayerService, "addFetched">} service
  * @param {Account} account
  * @param {Pick<Player, "cursor" | "games"> | null} known
  * @param {{ wanted: number, signal: AbortSignal, onProgress: (progress: Progress) => void }} options
  *   Older games are fetched until the player has `wanted`.
  */
-export async function downloadGames(library, account, known, { wanted, signal, onProgress }) {
+export async function downloadGames(service, account, known, { wanted, signal, onProgress }) {
   /** @type {Progress} */
   const progress = { added: 0, others: 0, waitingUntil: null };
   const isLichess = account.site === "lichess";
@@ -48,7 +48,7 @@ export async function downloadGames(library, account, known, { wanted, signal, o
     const batches = held.splice(0);
     if (batches.length === 0) return;
     const pgns = batches.flatMap((batch) => batch.pgns);
-    const { added, skipped, refusal } = await library.addFetched(account, pgns, batches[batches.length - 1].cursor);
+    const { added, skipped, refusal } = await service.addFetched(account, pgns, batches[batches.length - 1].cursor);
     progress.added += added;
     progress.others += batches.reduce((sum, { others }) => sum + others, skipped);
     savedMs = Date.now();

@@ -3,7 +3,7 @@
 /** @import { App } from "../../app.js" */
 import { droppedBundle } from "../../bundle/loading.js";
 import { siteConfig } from "../../config.js";
-import { distinctFrom, originalOf } from "../../game/bots.js";
+import { distinctFrom, originalOf } from "../../game/site-bots.js";
 import { loadModel } from "../../play/bundle-model.js";
 import { messageOf } from "../../runtime/errors.js";
 import { button, fold } from "../controls.js";

@@ -1,13 +1,13 @@
 // Getting a player's games: from an account on a site, or from PGN files.
 
 /** @import { PlayerLink } from "../../players/link.js" */
-/** @import { Roster } from "../../players/roster.js" */
+/** @import { PlayerList } from "../../players/player-list.js" */
 /** @import { Account, AccountSite } from "../../players/sites/accounts.js" */
 /** @import { Progress } from "../../players/sites/download.js" */
 /** @import { Work } from "./work.js" */
 import { SITE_NAMES } from "../../game/settings.js";
-import { remoteLibrary } from "../../players/remote.js";
-import { counted } from "../../players/roster.js";
+import { playerService } from "../../players/service-client.js";
+import { counted } from "../../players/player-list.js";
 import { accountId, parseAccount } from "../../players/sites/accounts.js";
 import { downloadGames } from "../../players/sites/download.js";
 import { button, field, select } from "../controls.js";
@@ -25,11 +25,11 @@ function describeProgress(site, { added, others, waitingUntil }) {
 }
 
 /**
- * @param {Roster} roster
+ * @param {PlayerList} playerList
  * @param {Work} work
  * @param {(id: string) => void} show Called with the player whose games have arrived.
  */
-export function mountAdding(roster, work, show) {
+export function mountAdding(playerList, work, show) {
   /** @type {PlayerLink | null} */
   let link = null;
   let wanted = AMOUNTS[0];
@@ -97,16 +97,16 @@ export function mountAdding(roster, work, show) {
    */
   function fetchGames(account, total, filter) {
     const id = accountId(account);
-    const stored = () => roster.players.find((player) => player.id === id) ?? null;
+    const stored = () => playerList.players.find((player) => player.id === id) ?? null;
     work.run(async (signal) => {
-      await roster.refresh();
+      await playerList.refresh();
       const known = stored();
       const onProgress = (/** @type {Progress} */ progress) => work.say(describeProgress(account.site, progress));
       try {
-        await downloadGames(roster.library, account, known, { wanted: total, signal, onProgress });
+        await downloadGames(playerList.service, account, known, { wanted: total, signal, onProgress });
       } finally {
-        if (filter && !known) await roster.library.update(id, { filter });
-        await roster.refresh();
+        if (filter && !known) await playerList.service.update(id, { filter });
+        await playerList.refresh();
         if (stored()) show(id);
         else work.say("");
       }
@@ -123,13 +123,13 @@ export function mountAdding(roster, work, show) {
   function read(sources, player) {
     fill(whose);
     work.run(async (signal) => {
-      const library = remoteLibrary({ signal, onProgress: (games) => work.say(`Read ${counted(games, "game")}…`) });
+      const service = playerService({ signal, onProgress: (games) => work.say(`Read ${counted(games, "game")}…`) });
       work.say("Reading the games…");
       try {
-        const { owner, names } = player ? { owner: player, names: [] } : await library.namesIn(sources);
+        const { owner, names } = player ? { owner: player, names: [] } : await service.namesIn(sources);
         if (owner === null) return (work.say(""), ask(sources, names));
-        const { id, added, read: count, skipped, reasons } = await library.addFiles(sources, owner);
-        await roster.refresh();
+        const { id, added, read: count, skipped, reasons } = await service.addFiles(sources, owner);
+        await playerList.refresh();
         show(id);
         const left = skipped > 0 ? ` Skipped ${skipped.toLocaleString("en")}: ${reasons}.` : "";
         work.say(`Read ${counted(count, "game")}, and saved ${counted(added, "new game")} of ${owner}.${left}`);

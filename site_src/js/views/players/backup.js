@@ -1,9 +1,9 @@
 // Saving all that the page stores as one file, and adding such a file's contents back.
 
 /** @import { App } from "../../app.js" */
-/** @import { Roster } from "../../players/roster.js" */
+/** @import { PlayerList } from "../../players/player-list.js" */
 import { recordsOf, restoreRecords } from "../../players/backup.js";
-import { counted } from "../../players/roster.js";
+import { counted } from "../../players/player-list.js";
 import { button } from "../controls.js";
 import { el } from "../dom.js";
 import { download } from "../download.js";
@@ -12,9 +12,9 @@ import { Work } from "./work.js";
 
 /**
  * @param {App} app
- * @param {Roster} roster
+ * @param {PlayerList} playerList
  */
-export function mountBackup(app, roster) {
+export function mountBackup(app, playerList) {
   const work = new Work({ stoppable: false });
   const reload = button("Reload the page", () => location.reload());
   reload.hidden = true;
@@ -22,12 +22,12 @@ export function mountBackup(app, roster) {
   async function save() {
     app.referee.saveClock();
     const name = `chess-gpt-backup-${new Date().toISOString().slice(0, 10)}.json`;
-    download(name, await roster.library.backup(recordsOf(app.storage)), "application/json");
+    download(name, await playerList.service.backup(recordsOf(app.storage)), "application/json");
   }
 
   /** @param {File} file */
   async function restore(file) {
-    const { records, players, games } = await roster.library.restore(file).finally(() => roster.refresh());
+    const { records, players, games } = await playerList.service.restore(file).finally(() => playerList.refresh());
     restoreRecords(app.storage, records);
     const restored = `Restored ${counted(players, "player")} with ${counted(games, "new game")}, and your own games and drills.`;
     work.say(`${restored} Its settings apply after a reload.`);

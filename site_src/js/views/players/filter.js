@@ -1,11 +1,11 @@
 // Choosing a player's games by speed, colour and date.
 
 /** @import { Filter } from "../../players/games.js" */
-/** @import { Player } from "../../players/library.js" */
-/** @import { Roster } from "../../players/roster.js" */
+/** @import { Player } from "../../players/service.js" */
+/** @import { PlayerList } from "../../players/player-list.js" */
 /** @import { Work } from "./work.js" */
 import { ALL_GAMES, SPEEDS } from "../../players/games.js";
-import { counted } from "../../players/roster.js";
+import { counted } from "../../players/player-list.js";
 import { field, segmented } from "../controls.js";
 import { el, setText } from "../dom.js";
 
@@ -18,10 +18,10 @@ const SPEED_NAMES = {
 };
 
 /**
- * @param {Roster} roster
+ * @param {PlayerList} playerList
  * @param {Work} work
  */
-export function mountFilter(roster, work) {
+export function mountFilter(playerList, work) {
   let [id, filter, saving] = ["", ALL_GAMES, 0];
 
   /** @param {Partial<Filter>} changes */
@@ -30,8 +30,8 @@ export function mountFilter(roster, work) {
     draw();
     saving++;
     try {
-      await roster.library.update(id, { filter }).finally(() => saving--);
-      await roster.refresh();
+      await playerList.service.update(id, { filter }).finally(() => saving--);
+      await playerList.refresh();
     } catch (error) {
       work.fail(error);
     }

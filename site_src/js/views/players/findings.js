@@ -2,7 +2,7 @@
 
 /** @import { Part, Rate, Report } from "../../players/report.js" */
 import { moveNumber } from "../../game/record.js";
-import { counted } from "../../players/roster.js";
+import { counted } from "../../players/player-list.js";
 import { sansFrom } from "../../review/lines.js";
 import { THEME_NAMES } from "../../review/themes.js";
 import { el, percent } from "../dom.js";

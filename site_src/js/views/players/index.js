@@ -3,7 +3,7 @@
 /** @import { App } from "../../app.js" */
 /** @import { Panel } from "../../game/types.js" */
 import { parsePlayerLink } from "../../players/link.js";
-import { labelOf, rosterOf } from "../../players/roster.js";
+import { labelOf, playerListOf } from "../../players/player-list.js";
 import { fold, select } from "../controls.js";
 import { el, loadCss } from "../dom.js";
 import { openTab } from "../page.js";
@@ -39,30 +39,30 @@ export function offerLink(fragment) {
  * @returns {Promise<Panel>}
  */
 export async function mount(host, app) {
-  const roster = rosterOf(app);
+  const playerList = playerListOf(app);
   const work = new Work();
   let shownId = app.state.bot.id.replace(/^player:/, "");
   /** @param {string} id */
   const show = (id) => ((shownId = id), draw());
   const chooser = select({ label: "Player", options: [], onChange: show });
-  const adding = mountAdding(roster, work, show);
-  const player = mountPlayer(app, roster, work, adding.fetchGames);
+  const adding = mountAdding(playerList, work, show);
+  const player = mountPlayer(app, playerList, work, adding.fetchGames);
   const addFold = fold("Add a player", adding.node);
   const folds = el(
     "div",
     { class: "folds" },
     player.folds,
     addFold,
-    fold("Back up and restore", mountBackup(app, roster)),
+    fold("Back up and restore", mountBackup(app, playerList)),
   );
-  await Promise.all([loadCss("players"), roster.refresh().catch((error) => work.fail(error))]);
+  await Promise.all([loadCss("players"), playerList.refresh().catch((error) => work.fail(error))]);
   host.classList.add("players");
   host.append(chooser, player.node, work.node, folds);
 
   /** @type {string | null | undefined} */
   let drawnId;
   function draw() {
-    const { players } = roster;
+    const { players } = playerList;
     const shown = players.find(({ id }) => id === shownId) ?? players.at(0);
     chooser.hidden = players.length < 2;
     chooser.setOptions(players.map((each) => ({ value: each.id, label: labelOf(each) })));
@@ -71,7 +71,7 @@ export async function mount(host, app) {
     if (drawnId !== (shown?.id ?? null)) addFold.open = !shown;
     drawnId = shown?.id ?? null;
   }
-  roster.subscribe(draw);
+  playerList.subscribe(draw);
   draw();
 
   return {

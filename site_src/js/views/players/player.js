@@ -2,12 +2,12 @@
 
 /** @import { App } from "../../app.js" */
 /** @import { State } from "../../game/types.js" */
-/** @import { Player } from "../../players/library.js" */
-/** @import { Roster } from "../../players/roster.js" */
+/** @import { Player } from "../../players/service.js" */
+/** @import { PlayerList } from "../../players/player-list.js" */
 /** @import { Account } from "../../players/sites/accounts.js" */
 /** @import { Work } from "./work.js" */
 import { SITE_NAMES } from "../../game/settings.js";
-import { counted, labelOf } from "../../players/roster.js";
+import { counted, labelOf } from "../../players/player-list.js";
 import { button, fold } from "../controls.js";
 import { el, fill } from "../dom.js";
 import { openTab, showBoard } from "../page.js";
@@ -27,18 +27,18 @@ function describe({ games, summary: { chosen, persona } }) {
 
 /**
  * @param {App} app
- * @param {Roster} roster
+ * @param {PlayerList} playerList
  * @param {Work} work
  * @param {(account: Account, total: number) => void} fetchGames
  */
-export function mountPlayer(app, roster, work, fetchGames) {
+export function mountPlayer(app, playerList, work, fetchGames) {
   /** @type {Player | null} */
   let shown = null;
   const node = el("div", { class: "section" });
 
   /** @param {() => void} begin Starts a game. */
   function play(begin) {
-    const bot = shown && roster.botOf(shown.id);
+    const bot = shown && playerList.botOf(shown.id);
     if (!bot)
       return work.fail(shown?.summary.chosen ? "This site has no model for a player's bot." : "No game is chosen.");
     openTab("Play");
@@ -48,10 +48,10 @@ export function mountPlayer(app, roster, work, fetchGames) {
     showBoard();
   }
 
-  const tree = mountTree(app, roster, (moves, player) => play(() => app.lobby.playFrom({ moves, player })));
-  const report = mountReport(app, roster);
-  const filter = mountFilter(roster, work);
-  const sharing = mountSharing(app, roster, work);
+  const tree = mountTree(app, playerList, (moves, player) => play(() => app.lobby.playFrom({ moves, player })));
+  const report = mountReport(app, playerList);
+  const filter = mountFilter(playerList, work);
+  const sharing = mountSharing(app, playerList, work);
   const [treeFold, reportFold] = [fold("Openings", tree.node), fold("Report", report.node)];
   const olderHost = el("div", { class: "stack" });
   const folds = [

@@ -1,11 +1,11 @@
 // A player's report: runs the reviews in the background, and shows what they add up to.
 
 /** @import { App } from "../../app.js" */
-/** @import { Player } from "../../players/library.js" */
-/** @import { Roster } from "../../players/roster.js" */
-import { reviewLatest } from "../../players/reviewer.js";
-import { drillsOf, gameOf } from "../../players/reviewing.js";
-import { counted } from "../../players/roster.js";
+/** @import { Player } from "../../players/service.js" */
+/** @import { PlayerList } from "../../players/player-list.js" */
+import { reviewLatest } from "../../players/background-review.js";
+import { drillsOf, gameOf } from "../../players/game-review.js";
+import { counted } from "../../players/player-list.js";
 import { Mistakes } from "../../review/mistakes.js";
 import { messageOf } from "../../runtime/errors.js";
 import { button, select } from "../controls.js";
@@ -18,10 +18,10 @@ const SIZES = [20, 50, 100, 200, 500];
 
 /**
  * @param {App} app
- * @param {Roster} roster
+ * @param {PlayerList} playerList
  */
-export function mountReport(app, roster) {
-  const { library } = roster;
+export function mountReport(app, playerList) {
+  const { service } = playerList;
   /** @type {Player | null} */
   let shown = null;
   /** How many reviews this visit has made. */
@@ -57,15 +57,15 @@ export function mountReport(app, roster) {
     if (!shown) return;
     const report = { ...shown.report, ...changes };
     show({ ...shown, report });
-    library
+    service
       .update(shown.id, { report })
-      .then(() => roster.refresh())
+      .then(() => playerList.refresh())
       .catch(fail);
   }
 
   async function addDrills() {
     if (!shown) return;
-    const added = new Mistakes(app.storage).add(await drillsOf(await library.reportGames(shown.id)), { asked: true });
+    const added = new Mistakes(app.storage).add(await drillsOf(await service.reportGames(shown.id)), { asked: true });
     const run = async () => (await import("../practise/index.js")).openDrills();
     app.notify(added > 0 ? `Added ${counted(added, "drill")}.` : "They are all among your drills.", {
       action: { label: "Practise", run },
@@ -74,7 +74,7 @@ export function mountReport(app, roster) {
 
   /** @param {string} gameId @param {number} ply */
   async function openGame(gameId, ply) {
-    const found = shown && (await library.reportGames(shown.id)).find(({ game }) => game.id === gameId);
+    const found = shown && (await service.reportGames(shown.id)).find(({ game }) => game.id === gameId);
     if (!found) return;
     app.lobby.view(gameOf(found.game));
     openTab("Review");
@@ -85,7 +85,7 @@ export function mountReport(app, roster) {
   /** @param {Player} player */
   function draw({ id, summary, report: { games, running } }) {
     drawing.run([id, summary.signature, games, running, made], async (signal) => {
-      const report = await library.report(id);
+      const report = await service.report(id);
       signal.throwIfAborted();
       const left = report.reviewed < report.wanted;
       Object.assign(progress, { max: report.wanted, value: report.reviewed, hidden: !running });
@@ -112,7 +112,7 @@ export function mountReport(app, roster) {
     draw(player);
     if (!player.report.running) return;
     reviewing.run([player.id, player.summary.signature, player.report.games], async (signal) => {
-      for await (const reason of reviewLatest(app, library, player.id, signal)) {
+      for await (const reason of reviewLatest(app, service, player.id, signal)) {
         made++;
         setText(caveat, reason ?? "");
         draw(player);

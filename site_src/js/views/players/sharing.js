@@ -1,21 +1,21 @@
 // A link to a player's bot, their games as a file, and deleting them.
 
 /** @import { App } from "../../app.js" */
-/** @import { Player } from "../../players/library.js" */
-/** @import { Roster } from "../../players/roster.js" */
+/** @import { Player } from "../../players/service.js" */
+/** @import { PlayerList } from "../../players/player-list.js" */
 /** @import { Work } from "./work.js" */
 import { makePlayerLink } from "../../players/link.js";
-import { counted } from "../../players/roster.js";
+import { counted } from "../../players/player-list.js";
 import { button, field } from "../controls.js";
 import { el, fill } from "../dom.js";
 import { download } from "../download.js";
 
 /**
  * @param {App} app
- * @param {Roster} roster
+ * @param {PlayerList} playerList
  * @param {Work} work
  */
-export function mountSharing(app, roster, work) {
+export function mountSharing(app, playerList, work) {
   const node = el("div", { class: "stack" });
 
   /** @param {Player} player */
@@ -39,9 +39,9 @@ export function mountSharing(app, roster, work) {
   function confirmDeleting(player) {
     const remove = () =>
       work.run(async () => {
-        await roster.library.remove(player.id);
-        if (app.state.settings.botId === roster.botOf(player.id)?.id) app.settings.update({ botId: null });
-        await roster.refresh();
+        await playerList.service.remove(player.id);
+        if (app.state.settings.botId === playerList.botOf(player.id)?.id) app.settings.update({ botId: null });
+        await playerList.refresh();
         work.say(`Deleted ${player.name}.`);
       });
     const keep = button("Keep them", () => show(player));
@@ -59,7 +59,7 @@ export function mountSharing(app, roster, work) {
 
   /** @param {Player} player */
   function show(player) {
-    const save = () => work.run(async () => download(`${player.name}.pgn`, await roster.library.pgn(player.id)));
+    const save = () => work.run(async () => download(`${player.name}.pgn`, await playerList.service.pgn(player.id)));
     fill(
       node,
       linkOf(player),

@@ -2,15 +2,15 @@
 
 /** @import { App } from "../../app.js" */
 /** @import { Ply, State } from "../../game/types.js" */
-/** @import { Player } from "../../players/library.js" */
-/** @import { Roster } from "../../players/roster.js" */
+/** @import { Player } from "../../players/service.js" */
+/** @import { PlayerList } from "../../players/player-list.js" */
 /** @import { Branch } from "../../players/tree.js" */
 /** @import { Color } from "../../rules/moves.js" */
 import { siteConfig } from "../../config.js";
 import { loadOpenings } from "../../game/openings.js";
 import { isBegun, makeGame, numberedLine, turnOf } from "../../game/record.js";
 import { makeContext } from "../../play/context.js";
-import { counted } from "../../players/roster.js";
+import { counted } from "../../players/player-list.js";
 import { loadPeopleModel } from "../../review/loading.js";
 import { opposite } from "../../rules/moves.js";
 import { parseFen } from "../../rules/fen.js";
@@ -39,10 +39,10 @@ const lineOn = ({ game, cursor, sideLine }) => [...game.plies.slice(0, cursor), 
 
 /**
  * @param {App} app
- * @param {Roster} roster
+ * @param {PlayerList} playerList
  * @param {(moves: string[], yourColor: Color) => void} playOn
  */
-export function mountTree(app, roster, playOn) {
+export function mountTree(app, playerList, playOn) {
   /** @type {Color} The player's. */
   let color = "w";
   /** @type {Player | null} Null while the tree does not have the board. */
@@ -91,7 +91,7 @@ export function mountTree(app, roster, playOn) {
     const [ucis, fen] = [plies.map(({ uci }) => uci), plies.at(-1)?.fen ?? START_FEN];
     const sans = plies.map(({ san }) => san);
     const sanOf = new Map(describeMoves(parseFen(fen)).map(({ uci, san }) => [uci, san]));
-    const branches = await roster.library.branches(id, color, ucis);
+    const branches = await playerList.service.branches(id, color, ucis);
     signal.throwIfAborted();
     const byMove = new Map(branches.map((branch) => [branch.line[plies.length], branch]));
     const total = branches.reduce((sum, { games }) => sum + games, 0);
@@ -138,7 +138,7 @@ export function mountTree(app, roster, playOn) {
   /** @param {Player} player @param {AbortSignal} signal */
   async function drawHighlights({ id }, signal) {
     fill(highlights);
-    const { departures, weakLines } = await roster.library.highlights(id, color, await loadOpeningsText());
+    const { departures, weakLines } = await playerList.service.highlights(id, color, await loadOpeningsText());
     signal.throwIfAborted();
     /** @type {(branch: Branch) => Parameters<typeof itemList>[0][number]} */
     const itemOf = ({ line: ucis, games, score, expected }) => ({

@@ -9,7 +9,7 @@ import { situationOf } from "./seating.js";
 const MAX_LOADED_BUNDLES = 3;
 
 /** Loads the bots' models, and keeps the chosen one's in the state with its progress or failure. */
-export class Models {
+export class ModelLoader {
   /** @type {readonly string[]} Empty until a model has loaded. */
   vocab = [];
   #cache = new ModelCache();

@@ -16,7 +16,7 @@ import { ALL_GAMES, fingerprint, ownGame, passes } from "./games.js";
 import { countNames, findName, nameKey, ownerOf } from "./names.js";
 import { readPlayerGames, textsOf, writeGame } from "./reading.js";
 import { makeReport } from "./report.js";
-import { MAX_GAMES, overLimit, Shelf } from "./shelf.js";
+import { MAX_GAMES, overLimit, PlayerStore } from "./player-store.js";
 import { accountId } from "./sites/accounts.js";
 import { OpeningTree } from "./tree.js";
 
@@ -28,10 +28,10 @@ import { OpeningTree } from "./tree.js";
  * @property {string} signature It changes when they do.
  */
 
-/** @typedef {import("./shelf.js").PlayerRecord & { summary: Summary }} Player */
+/** @typedef {import("./player-store.js").PlayerRecord & { summary: Summary }} Player */
 
-export class Library {
-  #shelf;
+export class PlayerService {
+  #store;
   #scales;
 
   /**
@@ -39,14 +39,14 @@ export class Library {
    * @param {Scales} scales
    */
   constructor(databaseName, scales) {
-    this.#shelf = new Shelf(databaseName);
+    this.#store = new PlayerStore(databaseName);
     this.#scales = scales;
   }
 
   /** @returns {Promise<Player[]>} By name. */
   async list() {
     const players = [];
-    for (const record of await this.#shelf.players())
+    for (const record of await this.#store.players())
       players.push({ ...record, summary: record.summary ?? (await this.#summarise(record.id)) });
     return players.sort((a, b) => a.name.localeCompare(b.name));
   }
@@ -72,7 +72,7 @@ export class Library {
     const reasons = [...report.reasons].map(([reason, times]) => `${reason} (${times})`).join(", ");
     if (games.length === 0) throw new Error(`None of the games of ${name} could be read: ${reasons}.`);
     const player = { id: `name:${nameKey(name)}`, name, account: null };
-    const { added } = await this.#shelf.add(player, games, { whole: true });
+    const { added } = await this.#store.add(player, games, { whole: true });
     return { id: player.id, added, read: report.read, skipped: report.skipped, reasons };
   }
 
@@ -86,7 +86,7 @@ export class Library {
   async addFetched(account, pgns, cursor) {
     const { games } = await readPlayerGames(pgns, account.user);
     const name = games[0]?.tags[games[0].color === "w" ? "White" : "Black"] ?? account.user;
-    const { added, full } = await this.#shelf.add({ id: accountId(account), name, account }, games, { cursor });
+    const { added, full } = await this.#store.add({ id: accountId(account), name, account }, games, { cursor });
     const refusal = `${name} has reached the limit of ${MAX_GAMES.toLocaleString("en")} games, so no more are fetched.`;
     return { added, skipped: pgns.length - games.length, refusal: full ? refusal : null };
   }
@@ -96,12 +96,12 @@ export class Library {
    * @param {Partial<Pick<Player, "filter" | "report">>} changes
    */
   async update(id, changes) {
-    await this.#shelf.update(id, (old) => ({ ...changes, summary: changes.filter ? null : old.summary }));
+    await this.#store.update(id, (old) => ({ ...changes, summary: changes.filter ? null : old.summary }));
   }
 
   /** @param {string} id */
   async remove(id) {
-    await this.#shelf.remove(id);
+    await this.#store.remove(id);
   }
 
   /**
@@ -110,9 +110,9 @@ export class Library {
    */
   async repertoire(id) {
     const [{ name }, games, learned] = await Promise.all([
-      this.#shelf.player(id),
+      this.#store.player(id),
       this.#chosen(id),
-      this.#shelf.habits(id),
+      this.#store.habits(id),
     ]);
     const book = makeBook(games.map((game) => ownGame(game, Math.max(...BOOK_ENDS), this.#scales)));
     return writeRepertoire({ name, book, habits: JSON.parse(learned?.json ?? "{}") });
@@ -126,7 +126,7 @@ export class Library {
   async lessons(id, model) {
     const games = (await this.#chosen(id)).slice(-HABIT_GAMES);
     const signature = `${model} ${signatureOf(games)}`;
-    if ((await this.#shelf.habits(id))?.signature === signature) return null;
+    if ((await this.#store.habits(id))?.signature === signature) return null;
     return { signature, games: games.map((game) => ownGame(game, HABIT_PLIES, this.#scales)) };
   }
 
@@ -135,7 +135,7 @@ export class Library {
    * @param {{ signature: string, json: string }} habits
    */
   async keepHabits(id, habits) {
-    await this.#shelf.keep("habits", id, habits);
+    await this.#store.keep("habits", id, habits);
   }
 
   /**
@@ -162,9 +162,9 @@ export class Library {
    */
   async reportGames(id) {
     const [{ report }, games, reviews] = await Promise.all([
-      this.#shelf.player(id),
+      this.#store.player(id),
       this.#chosen(id),
-      this.#shelf.reviews(id),
+      this.#store.reviews(id),
     ]);
     const byId = new Map(reviews.map((review) => [review.id, review]));
     return games.slice(-report.games).map((game) => ({ game, review: byId.get(game.id) ?? null }));
@@ -175,7 +175,7 @@ export class Library {
    * @param {GameReview} review
    */
   async keepReview(id, review) {
-    await this.#shelf.keep("reviews", id, review);
+    await this.#store.keep("reviews", id, review);
   }
 
   /** @param {string} id */
@@ -193,11 +193,11 @@ export class Library {
   /** @param {import("./backup.js").Records} records What the page stores elsewhere. */
   async backup(records) {
     const players = [];
-    for (const { summary, ...player } of await this.#shelf.players())
+    for (const { summary, ...player } of await this.#store.players())
       players.push({
         ...player,
-        games: await this.#shelf.games(player.id),
-        reviews: await this.#shelf.reviews(player.id),
+        games: await this.#store.games(player.id),
+        reviews: await this.#store.reviews(player.id),
       });
     return writeBackup({ records, players });
   }
@@ -211,7 +211,7 @@ export class Library {
     const { records, players } = await readBackup(file);
     let games = 0;
     for (const { games: theirs, reviews, id, name, account, cursor, filter = ALL_GAMES, report } of players) {
-      games += (await this.#shelf.add({ id, name, account, cursor, filter, report }, theirs, { whole: true })).added;
+      games += (await this.#store.add({ id, name, account, cursor, filter, report }, theirs, { whole: true })).added;
       for (const review of reviews) await this.keepReview(id, review);
     }
     return { records, players: players.length, games };
@@ -219,8 +219,8 @@ export class Library {
 
   /** @param {string} id */
   async #chosen(id) {
-    const { filter } = await this.#shelf.player(id);
-    return (await this.#shelf.games(id)).filter((game) => passes(game, filter));
+    const { filter } = await this.#store.player(id);
+    return (await this.#store.games(id)).filter((game) => passes(game, filter));
   }
 
   /** @param {string} id @param {Color} color */
@@ -233,8 +233,8 @@ export class Library {
    * @returns {Promise<Summary>}
    */
   async #summarise(id) {
-    const before = await this.#shelf.player(id);
-    const [all, chosen] = [await this.#shelf.games(id), await this.#chosen(id)];
+    const before = await this.#store.player(id);
+    const [all, chosen] = [await this.#store.games(id), await this.#chosen(id)];
     const summary = {
       chosen: chosen.length,
       undated: all.filter(({ date }) => date === null).length,
@@ -242,7 +242,7 @@ export class Library {
       signature: signatureOf(chosen),
     };
     // Another tab may have changed the player meanwhile.
-    await this.#shelf.update(id, (now) => (JSON.stringify(now) === JSON.stringify(before) ? { summary } : {}));
+    await this.#store.update(id, (now) => (JSON.stringify(now) === JSON.stringify(before) ? { summary } : {}));
     return summary;
   }
 }

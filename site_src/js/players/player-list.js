@@ -1,18 +1,18 @@
-// The page's players: keeps the list and the opponent picker in step with the library.
+// The page's players: keeps the list and the opponent picker in step with the service.
 
-/** @import { Models } from "../game/models.js" */
+/** @import { ModelLoader } from "../game/model-loader.js" */
 /** @import { Opponents } from "../game/opponents.js" */
 /** @import { SiteStorage } from "../game/storage.js" */
 /** @import { Store } from "../game/store.js" */
 /** @import { Entry } from "./bots.js" */
-/** @import { Player } from "./library.js" */
+/** @import { Player } from "./service.js" */
 import { siteConfig } from "../config.js";
 import { SITE_NAMES } from "../game/settings.js";
 import { makeQueue } from "../runtime/async.js";
 import { playerBots, PLAYERS_KEY } from "./bots.js";
-import { remoteLibrary } from "./remote.js";
+import { playerService } from "./service-client.js";
 
-/** @typedef {{ store: Store, storage: SiteStorage, opponents: Opponents, models: Models }} Parts */
+/** @typedef {{ store: Store, storage: SiteStorage, opponents: Opponents, models: ModelLoader }} Parts */
 
 /** @type {(count: number, noun: string) => string} */
 export const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
@@ -28,10 +28,10 @@ function entriesOf(player, all) {
   return persona ? [{ id: player.id, name: `${name} bot`, description, persona, signature }] : [];
 }
 
-export class Roster {
+export class PlayerList {
   /** @type {readonly Player[]} */
   players = [];
-  library = remoteLibrary();
+  service = playerService();
   /** @type {Set<() => void>} */
   #listeners = new Set();
   /** @type {readonly Entry[]} Those in the opponent picker. */
@@ -56,11 +56,11 @@ export class Roster {
     return this.#parts.store.state.bots.find((bot) => bot.id === `player:${id}`);
   }
 
-  /** Call it after any change to the library. A bot is made again only if its games have changed. */
+  /** Call it after any change to the service. A bot is made again only if its games have changed. */
   refresh() {
     return this.#inTurn(async () => {
       const { storage, opponents } = this.#parts;
-      this.players = await this.library.list();
+      this.players = await this.service.list();
       const entries = this.players.flatMap((player) => entriesOf(player, this.players));
       const unchanged = new Set(this.#offered.map((entry) => JSON.stringify(entry)));
       for (const { id } of this.#offered)
@@ -75,8 +75,8 @@ export class Roster {
   }
 }
 
-/** @type {Roster | undefined} */
-let roster;
+/** @type {PlayerList | undefined} */
+let playerList;
 
 /** @param {Parts} parts */
-export const rosterOf = (parts) => (roster ??= new Roster(parts));
+export const playerListOf = (parts) => (playerList ??= new PlayerList(parts));

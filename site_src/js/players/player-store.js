@@ -16,7 +16,7 @@ import { ALL_GAMES, oldestFirst } from "./games.js";
  * @property {string} revision It changes when they do.
  * @property {Filter} filter Chooses the games for the bot, the tree and the report.
  * @property {{ games: number, running: boolean }} report How many of the latest games it covers, and whether to go on reviewing them.
- * @property {import("./library.js").Summary | null} summary Null until it is worked out again.
+ * @property {import("./service.js").Summary | null} summary Null until it is worked out again.
  */
 
 export const MAX_GAMES = 20_000;
@@ -27,7 +27,7 @@ export const overLimit = (name, games) =>
   `${name} would have ${games.toLocaleString("en")} games, and the limit is ${MAX_GAMES.toLocaleString("en")} a player. ` +
   "None of these was added: give only the latest.";
 
-export class Shelf {
+export class PlayerStore {
   #database;
   /** @type {{ revision: string, games: Promise<PlayerGame[]> } | null} Those last read. */
   #cached = null;

@@ -1,6 +1,6 @@
-// The library as the page sees it: each call is a request to its worker.
+// The service as the page sees it: each call is a request to its worker.
 
-/** @import { Library } from "./library.js" */
+/** @import { PlayerService } from "./service.js" */
 /** @import { Job } from "./reading.js" */
 import { siteConfig } from "../config.js";
 import { Channel } from "../runtime/channel.js";
@@ -24,9 +24,9 @@ function openChannel() {
 
 /**
  * @param {Job} [job]
- * @returns {Library}
+ * @returns {PlayerService}
  */
-export function remoteLibrary(job = {}) {
+export function playerService(job = {}) {
   /** @type {(method: any) => (...args: unknown[]) => Promise<unknown>} */
   const caller =
     (method) =>
@@ -40,5 +40,5 @@ export function remoteLibrary(job = {}) {
         throw new Error(`The players could not be read: ${asked.closed?.message}.`, { cause });
       }
     };
-  return /** @type {Library} */ (new Proxy({}, { get: (_, method) => caller(method) }));
+  return /** @type {PlayerService} */ (new Proxy({}, { get: (_, method) => caller(method) }));
 }
