@@ -48,15 +48,20 @@ def persona_of(games: Sequence[OwnGame]) -> dict[str, Any]:
 
 
 def _note_moves(book: Book, game: OwnGame, start: int, end: int) -> str | None:
-    """Count the player's moves between two plies, and return the key of their last position."""
-    board, key = chess.Board(), None
+    """Count the player's moves between two plies, once in a position, and return the key of their last position."""
+    board, last = chess.Board(), None
+    seen: set[str] = set()
     for ply, move in enumerate(game.moves[:end]):
-        if ply >= start and board.turn == game.color:
+        if board.turn == game.color:
             key = book_key(squares_of(board), board.turn)
-            played = book.setdefault(key, {})
-            played[move.uci()] = played.get(move.uci(), 0) + 1
+            if ply >= start:
+                last = key
+            if ply >= start and key not in seen:
+                played = book.setdefault(key, {})
+                played[move.uci()] = played.get(move.uci(), 0) + 1
+            seen.add(key)
         board.push(move)
-    return key
+    return last
 
 
 def make_book(games: Sequence[OwnGame]) -> Book:

@@ -70,21 +70,25 @@ export function personaOf(games) {
 }
 
 /**
- * Counts the player's moves between two plies, and returns the key of their last position.
+ * Counts the player's moves between two plies, once in a position, and returns the key of their last position.
  * @param {Book} book
  * @param {OwnGame} game
  * @param {number} start
  * @param {number} end
  */
 function noteMoves(book, { moves, color }, start, end) {
-  const position = parseFen(START_FEN);
-  let key = null;
+  const [position, seen] = [parseFen(START_FEN), new Set()];
+  let last = null;
   for (const [ply, move] of moves.slice(0, end).entries()) {
-    if (ply >= start && position.turn === color)
-      add(book, (key = bookKey(squaresOf(position), color)), makeUci(move), 1);
+    if (position.turn === color) {
+      const key = bookKey(squaresOf(position), color);
+      if (ply >= start) last = key;
+      if (ply >= start && !seen.has(key)) add(book, key, makeUci(move), 1);
+      seen.add(key);
+    }
     position.push(move);
   }
-  return key;
+  return last;
 }
 
 /** @param {readonly OwnGame[]} games */

@@ -12,6 +12,7 @@ import { ALL_GAMES, oldestFirst } from "./games.js";
  * @property {string} name
  * @property {Account | null} account
  * @property {any} cursor Where the next download goes on from.
+ * @property {{ wanted: number } | null} [unfinished] A download that has not ended, and how many games it was to leave them with.
  * @property {number} games How many are stored.
  * @property {string} revision It changes when they do.
  * @property {Filter} filter Chooses the games for the bot, the tree and the report.
@@ -29,8 +30,8 @@ export const overLimit = (name, games) =>
 
 export class PlayerStore {
   #database;
-  /** @type {{ revision: string, games: Promise<PlayerGame[]> } | null} Those last read. */
-  #cached = null;
+  /** @type {Map<string, { revision: string, games: Promise<PlayerGame[]> }>} By player. */
+  #cached = new Map();
 
   /** @param {string} databaseName */
   constructor(databaseName) {
@@ -58,12 +59,13 @@ export class PlayerStore {
    */
   async games(id) {
     const { revision } = await this.player(id);
-    if (this.#cached?.revision !== revision) {
+    let cached = this.#cached.get(id);
+    if (cached?.revision !== revision) {
       const reading = this.#database.transact("readonly", ({ games }) => resultOf(games.getAll(rangeOf(id))));
-      this.#cached = { revision, games: reading.then((games) => games.sort(oldestFirst)) };
-      reading.catch(() => (this.#cached = null));
+      this.#cached.set(id, (cached = { revision, games: reading.then((games) => games.sort(oldestFirst)) }));
+      reading.catch(() => this.#cached.delete(id));
     }
-    return this.#cached.games;
+    return cached.games;
   }
 
   /**
@@ -137,6 +139,7 @@ export class PlayerStore {
 
   /** @param {string} id */
   remove(id) {
+    this.#cached.delete(id);
     return this.#database.transact("readwrite", ({ players, habits, games, reviews }) => {
       for (const store of [players, habits]) store.delete(id);
       for (const store of [games, reviews]) store.delete(rangeOf(id));

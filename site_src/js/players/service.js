@@ -14,11 +14,12 @@ import { Theory } from "../review/theory.js";
 import { readBackup, writeBackup } from "./backup.js";
 import { ALL_GAMES, fingerprint, ownGame, passes } from "./games.js";
 import { countNames, findName, nameKey, ownerOf } from "./names.js";
+import { listed, visitsTo } from "./position-search.js";
 import { readPlayerGames, textsOf, writeGame } from "./reading.js";
 import { makeReport } from "./report.js";
 import { MAX_GAMES, overLimit, PlayerStore } from "./player-store.js";
 import { accountId } from "./sites/accounts.js";
-import { OpeningTree } from "./tree.js";
+import { branchesOf, highlightsOf, tallyOf } from "./tree.js";
 
 /**
  * @typedef {object} Summary Of the games that pass the player's filter.
@@ -29,6 +30,8 @@ import { OpeningTree } from "./tree.js";
  */
 
 /** @typedef {import("./player-store.js").PlayerRecord & { summary: Summary }} Player */
+
+const LISTED_GAMES = 20;
 
 export class PlayerService {
   #store;
@@ -80,20 +83,24 @@ export class PlayerService {
    * Keeps as many as the limit allows. Only if that is all of them is the cursor kept too.
    * @param {Account} account
    * @param {readonly string[]} pgns
-   * @param {unknown} cursor
+   * @param {Pick<Player, "cursor" | "unfinished"> & Partial<Pick<Player, "filter">>} progress The filter is for a new player.
    * @returns {Promise<{ added: number, skipped: number, refusal: string | null }>}
    */
-  async addFetched(account, pgns, cursor) {
+  async addFetched(account, pgns, { cursor, unfinished, filter = ALL_GAMES }) {
     const { games } = await readPlayerGames(pgns, account.user);
     const name = games[0]?.tags[games[0].color === "w" ? "White" : "Black"] ?? account.user;
-    const { added, full } = await this.#store.add({ id: accountId(account), name, account }, games, { cursor });
+    const { added, full } = await this.#store.add(
+      { id: accountId(account), name, account, filter, unfinished },
+      games,
+      { cursor },
+    );
     const refusal = `${name} has reached the limit of ${MAX_GAMES.toLocaleString("en")} games, so no more are fetched.`;
     return { added, skipped: pgns.length - games.length, refusal: full ? refusal : null };
   }
 
   /**
    * @param {string} id
-   * @param {Partial<Pick<Player, "filter" | "report">>} changes
+   * @param {Partial<Pick<Player, "filter" | "report" | "unfinished">>} changes
    */
   async update(id, changes) {
     await this.#store.update(id, (old) => ({ ...changes, summary: changes.filter ? null : old.summary }));
@@ -140,11 +147,48 @@ export class PlayerService {
 
   /**
    * @param {string} id
-   * @param {Color} color
-   * @param {readonly string[]} line As UCI.
+   * @param {Color} color The player's.
+   * @param {string} fen
+   * @returns How the chosen games that reached the position went, and the moves played in it.
    */
-  async branches(id, color, line) {
-    return (await this.#tree(id, color)).branches(line);
+  async tree(id, color, fen) {
+    const visits = visitsTo(await this.#chosen(id, color), fen);
+    return { ...tallyOf(visits), moves: branchesOf(visits) };
+  }
+
+  /**
+   * @param {string} id
+   * @param {Color} color The player's.
+   * @param {string} fen
+   * @param {{ uci: string | null, count: number }} which The latest `count` with that move, or with any.
+   */
+  async gamesBehind(id, color, fen, { uci, count }) {
+    const visits = visitsTo(await this.#chosen(id, color), fen).filter((visit) => !uci || visit.uci === uci);
+    return visits.slice(-count).reverse().map(listed);
+  }
+
+  /**
+   * @param {string} fen
+   * @returns Each player who has been there, in any of their games and with either colour. The most often comes first.
+   */
+  async gamesAt(fen) {
+    const found = [];
+    for (const { id, name } of await this.#store.players()) {
+      const visits = visitsTo(await this.#store.games(id), fen);
+      const games = visits.slice(-LISTED_GAMES).reverse().map(listed);
+      if (visits.length > 0) found.push({ id, name, count: visits.length, moves: branchesOf(visits), games });
+    }
+    return found.sort((a, b) => b.count - a.count);
+  }
+
+  /**
+   * @param {string} id
+   * @param {string} gameId
+   */
+  async gamePgn(id, gameId) {
+    const game = (await this.#store.games(id)).find((each) => each.id === gameId);
+    if (!game) throw new Error("That game is no longer stored in this browser.");
+    return writeGame(game);
   }
 
   /**
@@ -153,7 +197,7 @@ export class PlayerService {
    * @param {string} openingsTsv
    */
   async highlights(id, color, openingsTsv) {
-    return (await this.#tree(id, color)).highlights(new Theory(await OpeningBook.parse(openingsTsv)));
+    return highlightsOf(await this.#chosen(id, color), new Theory(await OpeningBook.parse(openingsTsv)));
   }
 
   /**
@@ -217,15 +261,10 @@ export class PlayerService {
     return { records, players: players.length, games };
   }
 
-  /** @param {string} id */
-  async #chosen(id) {
+  /** @param {string} id @param {Color} [color] */
+  async #chosen(id, color) {
     const { filter } = await this.#store.player(id);
-    return (await this.#store.games(id)).filter((game) => passes(game, filter));
-  }
-
-  /** @param {string} id @param {Color} color */
-  async #tree(id, color) {
-    return new OpeningTree((await this.#chosen(id)).filter((game) => game.color === color));
+    return (await this.#store.games(id)).filter((game) => passes(game, filter) && (!color || game.color === color));
   }
 
   /**

@@ -1,25 +1,34 @@
-// A player's opening tree, in one colour. Games meet in a position whatever their move order.
+// A player's opening tree. Games meet in a position whatever their move order, and each counts there once.
 
 /** @import { Theory } from "../review/theory.js" */
-/** @import { Move } from "../rules/moves.js" */
 /** @import { PlayerGame } from "./games.js" */
+/** @import { Visit } from "./position-search.js" */
 /** @import { Estimate } from "./statistics.js" */
-import { bookKey, squaresOf } from "../bundle/repertoire.js";
+import { squaresOf } from "../bundle/repertoire.js";
 import { makeGame } from "../game/record.js";
 import { parseFen } from "../rules/fen.js";
 import { makeUci } from "../rules/moves.js";
 import { START_FEN } from "../rules/position.js";
-import { moveOfUci, openingOf, pointsOf } from "./games.js";
+import { openingOf, pointsOf } from "./games.js";
 import { chanceOfAtLeast, groups, isBeyondChance, proportion, sum } from "./statistics.js";
 
 /**
- * @typedef {object} Branch The games in which one move was played from a position.
- * @property {string[]} line As UCI: one way to that position, and then the move.
+ * @typedef {object} Tally
  * @property {number} games
+ * @property {number[]} results The player's wins, draws and losses.
  * @property {Estimate | null} score The player's, if any of the games has a result.
+ */
+
+/** @typedef {Tally & { uci: string }} Branch The games in which one move was played from a position. */
+
+/**
+ * @typedef {object} Line
+ * @property {string[]} line As UCI: one way to a position, and then a move.
  * @property {number} expected The score that the ratings and their other games lead one to expect.
  * @property {number} chance Of scoring so badly by luck alone.
  */
+
+/** @typedef {Tally & Line} Highlight */
 
 const HIGHLIGHT_PLIES = 20;
 const MAX_HIGHLIGHTS = 5;
@@ -28,105 +37,94 @@ const MIN_GAMES = { toLeaveTheory: 2, toScoreBadly: 8 };
 /** @param {PlayerGame} game Elo's formula, or an even game. */
 const eloScore = ({ elo, opponentElo }) => (elo && opponentElo ? 1 / (1 + 10 ** ((opponentElo - elo) / 400)) : 0.5);
 
-export class OpeningTree {
-  #games;
-  /** How far the player's score in all these games is above Elo's formula. */
-  #form;
+/** @type {(values: readonly number[]) => number} */
+const mean = (values) => sum(values) / (values.length || 1);
 
-  /** @param {readonly PlayerGame[]} games All in one colour. */
-  constructor(games) {
-    this.#games = games;
-    const gaps = games.flatMap((game) => (game.result ? [Number(pointsOf(game)) - eloScore(game)] : []));
-    this.#form = sum(gaps) / (gaps.length || 1);
-  }
-
-  /**
-   * @param {readonly string[]} line As UCI.
-   * @returns {Branch[]} The moves played after it, most often first.
-   */
-  branches(line) {
-    const here = positionAfter(line.map(moveOfUci));
-    // Another move order may have left a right to castle, or to take en passant, that this one has not.
-    const [key, legal] = [keyOf(here), new Set(here.legalMoves())];
-    const there = this.#games.filter((game) => {
-      const moves = openingOf(game, line.length + 1);
-      return legal.has(moves[line.length]) && keyOf(positionAfter(moves.slice(0, -1))) === key;
-    });
-    return groups(there, (game) => game.moves.split(" ")[line.length])
-      .map((games) => this.#branch(games, line.length))
-      .sort((a, b) => b.games - a.games);
-  }
-
-  /**
-   * @param {Theory} theory
-   * @returns {{ departures: Branch[], weakLines: Branch[] }} The player's commonest first moves outside the opening
-   *   list, and the lines in which they score worse than chance explains.
-   */
-  highlights(theory) {
-    const common = this.#commonBranches();
-    const tested = common.filter(({ games }) => games >= MIN_GAMES.toScoreBadly);
-    /** @type {Branch[]} */
-    const weakLines = [];
-    for (const branch of tested
-      .filter(({ chance }) => isBeyondChance(chance, tested.length))
-      .sort((a, b) => a.chance - b.chance))
-      if (!weakLines.some(({ line }) => line.every((uci, ply) => uci === (branch.line[ply] ?? uci))))
-        weakLines.push(branch);
-
-    const ownParity = this.#games[0]?.color === "w" ? 1 : 0;
-    const departures = [];
-    for (const branch of common.filter(({ line }) => line.length % 2 === ownParity).sort((a, b) => b.games - a.games)) {
-      const listed = theory.listings(makeGame({ moves: branch.line })).map(Boolean);
-      if (!listed.at(-1) && (listed.at(-2) ?? true)) departures.push(branch);
-      if (departures.length === MAX_HIGHLIGHTS) break;
-    }
-    return { departures, weakLines: weakLines.slice(0, MAX_HIGHLIGHTS) };
-  }
-
-  #commonBranches() {
-    let walkers = this.#games.map((game) => ({
-      game,
-      moves: openingOf(game, HIGHLIGHT_PLIES),
-      position: parseFen(START_FEN),
-    }));
-    /** @type {Branch[]} */
-    const branches = [];
-    for (let ply = 0; ply < HIGHLIGHT_PLIES; ply++) {
-      walkers = walkers.filter(({ moves }) => moves.length > ply);
-      for (const alike of groups(walkers, ({ position, moves }) => squaresOf(position) + moves[ply])) {
-        const games = alike.map(({ game }) => game);
-        if (games.length >= MIN_GAMES.toLeaveTheory) branches.push(this.#branch(games, ply));
-      }
-      for (const { position, moves } of walkers) position.push(moves[ply]);
-    }
-    return branches;
-  }
-
-  /**
-   * @param {readonly PlayerGame[]} games
-   * @param {number} ply Of the move that they share.
-   * @returns {Branch}
-   */
-  #branch(games, ply) {
-    const decided = games.filter(({ result }) => result);
-    const points = sum(decided.map((game) => Number(pointsOf(game))));
-    const expected = Math.min(Math.max(sum(decided.map(eloScore)) / (decided.length || 1) + this.#form, 0), 1);
-    return {
-      line: openingOf(games[games.length - 1], ply + 1).map(makeUci),
-      games: games.length,
-      score: decided.length > 0 ? proportion(points, decided.length) : null,
-      expected,
-      chance: chanceOfAtLeast(decided.length - points, decided.length, 1 - expected),
-    };
-  }
+/**
+ * @param {readonly Visit[]} visits
+ * @returns {Tally}
+ */
+export function tallyOf(visits) {
+  const results = [1, 0.5, 0].map((points) => visits.filter(({ game }) => pointsOf(game) === points).length);
+  const score = sum(results) > 0 ? proportion(results[0] + results[1] / 2, sum(results)) : null;
+  return { games: visits.length, results, score };
 }
 
-/** @param {readonly Move[]} moves */
-function positionAfter(moves) {
-  const position = parseFen(START_FEN);
-  for (const move of moves) position.push(move);
-  return position;
+/**
+ * @param {readonly Visit[]} visits To one position.
+ * @returns {Branch[]} The moves played there, most often first.
+ */
+export const branchesOf = (visits) =>
+  groups(visits, ({ uci }) => String(uci))
+    .flatMap((alike) => (alike[0].uci ? { uci: alike[0].uci, ...tallyOf(alike) } : []))
+    .sort((a, b) => b.games - a.games);
+
+/**
+ * @param {readonly PlayerGame[]} games All in one colour.
+ * @param {Theory} theory
+ * @returns {{ departures: Highlight[], weakLines: Highlight[] }} The player's commonest first moves outside the opening
+ *   list, and the lines in which they score worse than chance explains.
+ */
+export function highlightsOf(games, theory) {
+  const form = mean(games.flatMap((game) => (game.result ? Number(pointsOf(game)) - eloScore(game) : [])));
+  const common = repeatedMoves(games).map((visits) => highlightOf(visits, form));
+  const tested = common.filter(({ games }) => games >= MIN_GAMES.toScoreBadly);
+  /** @type {Highlight[]} */
+  const weakLines = [];
+  for (const found of tested
+    .filter(({ chance }) => isBeyondChance(chance, tested.length))
+    .sort((a, b) => a.chance - b.chance))
+    if (!weakLines.some(({ line }) => line.every((uci, ply) => uci === (found.line[ply] ?? uci))))
+      weakLines.push(found);
+
+  const ownParity = games[0]?.color === "w" ? 1 : 0;
+  const departures = [];
+  for (const found of common.filter(({ line }) => line.length % 2 === ownParity).sort((a, b) => b.games - a.games)) {
+    const listed = theory.listings(makeGame({ moves: found.line })).map(Boolean);
+    if (!listed.at(-1) && (listed.at(-2) ?? true)) departures.push(found);
+    if (departures.length === MAX_HIGHLIGHTS) break;
+  }
+  return { departures, weakLines: weakLines.slice(0, MAX_HIGHLIGHTS) };
 }
 
-/** @param {ReturnType<typeof parseFen>} position */
-const keyOf = (position) => bookKey(squaresOf(position), position.turn);
+/**
+ * @param {readonly PlayerGame[]} games
+ * @returns {Visit[][]} For each opening move that was played from one position in several games.
+ */
+function repeatedMoves(games) {
+  /** @type {Map<string, Visit[]>} */
+  const byMove = new Map();
+  for (const game of games) {
+    const [position, seen] = [parseFen(START_FEN), new Set()];
+    for (const [ply, move] of openingOf(game, HIGHLIGHT_PLIES).entries()) {
+      const [place, uci] = [squaresOf(position) + position.turn, makeUci(move)];
+      position.push(move);
+      if (seen.has(place)) continue;
+      seen.add(place);
+      const visits = byMove.get(place + uci) ?? [];
+      if (visits.push({ game, ply, uci }) === 1) byMove.set(place + uci, visits);
+    }
+  }
+  return [...byMove.values()].filter(({ length }) => length >= MIN_GAMES.toLeaveTheory);
+}
+
+/**
+ * @param {readonly Visit[]} visits
+ * @param {number} form How far the player's score in all their games is above Elo's formula.
+ * @returns {Highlight}
+ */
+function highlightOf(visits, form) {
+  const tally = tallyOf(visits);
+  const [wins, draws, losses] = tally.results;
+  const expected = Math.min(
+    Math.max(mean(visits.flatMap(({ game }) => (game.result ? eloScore(game) : []))) + form, 0),
+    1,
+  );
+  const { game, ply } = visits.reduce((shortest, visit) => (visit.ply <= shortest.ply ? visit : shortest));
+  return {
+    ...tally,
+    line: game.moves.split(" ", ply + 1),
+    expected,
+    chance: chanceOfAtLeast(losses + draws / 2, wins + draws + losses, 1 - expected),
+  };
+}

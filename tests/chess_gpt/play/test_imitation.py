@@ -41,6 +41,11 @@ def test_a_game_is_followed_past_twelve_moves_only_in_company():
     assert len(make_book(games_of(LONG_LINE, LONG_LINE))) == 15
 
 
+def test_the_book_counts_a_game_once_in_a_position_and_a_game_is_no_company_for_itself():
+    shuffle = "e4 e5 Nf3 d6 d4 Nf6 Nc3 Nbd7 Bc4 Be7 Ng5 Rf8 Nf3 Rh8 Ng5 Rf8 Nf3 Rh8 Ng5 Rf8 Nf3 Rh8 Ng5 Rf8 a3"
+    assert [times for played in make_book(games_of(shuffle)).values() for times in played.values()] == [1] * 7
+
+
 def test_a_habit_carries_over_to_a_position_that_is_new():
     games = games_of(*(f"d4 {reply} Bf4" for reply in ("d5", "Nf6", "e6", "c5", "g6", "f5")))
     predict = with_repertoire(EVEN, Repertoire(name="Ann", book=make_book(games), habits=learn_habits(games, EVEN)))

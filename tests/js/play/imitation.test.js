@@ -27,6 +27,12 @@ async function stub(_history, legal, { moverElo, style }) {
 const playerOf = (repertoire) =>
   new Player(stub, { levels: [], persona: null }, repertoire && imitationOf(stub, writeRepertoire(repertoire)));
 
+test("the book counts a game once in a position, and a game is no company for itself", () => {
+  const bookOf = (line) => makeBook([{ color: "w", moves: replay(null, line.split(" ")).stack }]);
+  const shuffle = "e4 e5 Nf3 d6 d4 Nf6 Nc3 Nbd7 Bc4 Be7 Ng5 Rf8 Nf3 Rh8 Ng5 Rf8 Nf3 Rh8 Ng5 Rf8 Nf3 Rh8 Ng5 Rf8 a3";
+  assert.deepEqual(Object.values(bookOf(shuffle)).flatMap(Object.values), Array(7).fill(1));
+});
+
 test("the persona, book and habits are Python's", async () => {
   assert.deepEqual(personaOf(games), python.persona);
   assert.deepEqual(makeBook(games), book);

@@ -1,9 +1,10 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
+import { ALL_GAMES } from "../../../site_src/js/players/games.js";
 import { makePlayerLink, parsePlayerLink } from "../../../site_src/js/players/link.js";
 import { isAccount, parseAccount } from "../../../site_src/js/players/sites/accounts.js";
-import { downloadGames } from "../../../site_src/js/players/sites/download.js";
+import { describeWithheld, downloadGames } from "../../../site_src/js/players/sites/download.js";
 import { newService } from "../support/players.js";
 import { siteGame, Sites, START_MS } from "../support/sites.js";
 
@@ -13,13 +14,20 @@ function setUp(t, site, games) {
   const [service, sites] = [newService(), Object.assign(new Sites(), { games })];
   t.mock.method(globalThis, "fetch", sites.fetch);
   const player = async () => (await service.list())[0] ?? null;
-  async function download({ user = "ANN", wanted = 20_000, signal = new AbortController().signal, onProgress } = {}) {
+  const saved = new Map();
+  const keys = {
+    read: (key) => saved.get(key) ?? null,
+    write: saved.set.bind(saved),
+    remove: saved.delete.bind(saved),
+  };
+  async function download({ user = "ANN", onProgress, ...request } = {}) {
     let last;
     const note = (progress) => ((last = progress), onProgress?.(progress));
-    await downloadGames(service, { site, user }, await player(), { wanted, signal, onProgress: note });
+    const defaults = { wanted: 20_000, signal: new AbortController().signal };
+    await downloadGames({ service, keys }, { site, user }, { ...defaults, ...request, onProgress: note });
     return last;
   }
-  return { service, sites, download, player, stored: async () => (await player())?.games ?? 0 };
+  return { service, sites, saved, download, player, stored: async () => (await player())?.games ?? 0 };
 }
 
 for (const site of ["lichess", "chess.com"]) {
@@ -65,6 +73,39 @@ for (const site of ["lichess", "chess.com"]) {
     assert.equal(await stored(), 450);
   });
 
+  for (const [cause, fault] of [
+    ["a cut", 0.3],
+    ["a rate limit", 429],
+  ]) {
+    test(`${site}: after ${cause}, asking for new games finishes the first download`, async (t) => {
+      const { sites, download, stored, player, saved } = setUp(t, site, range(0, 450));
+      sites.faults = site === "lichess" ? [0.3] : [...Array(41).fill(null), fault];
+      await assert.rejects(download({ wanted: 400 }));
+      if (site === "lichess" && fault === 429) {
+        sites.faults = [429];
+        await assert.rejects(download({ wanted: 0 }), /too many requests/);
+        saved.clear();
+      }
+      assert.ok((await stored()) > 100 && (await stored()) < 140);
+      assert.deepEqual((await player()).unfinished, { wanted: 400 });
+      await download({ wanted: 0 });
+      assert.ok((await stored()) >= 400 && (await stored()) <= 403);
+      assert.equal((await player()).unfinished, null);
+    });
+  }
+
+  test(`${site}: a reload at any save finds the download marked, with the link's choice of games`, async (t) => {
+    const { download, player } = setUp(t, site, range(0, 450));
+    const filter = { ...ALL_GAMES, color: "w" };
+    const found = [];
+    await download({ filter, onProgress: ({ added }) => added && found.push(player()) });
+    assert.ok(found.length > 1);
+    const first = await found[0];
+    assert.deepEqual([first.unfinished, first.filter], [{ wanted: 20_000 }, filter]);
+    await download({ filter: ALL_GAMES });
+    assert.deepEqual((await player()).filter, ALL_GAMES);
+  });
+
   test(`${site}: an unknown or closed account is named as such, and makes no player`, async (t) => {
     const { download, player } = setUp(t, site, range(0, 3));
     await assert.rejects(download({ user: "nobody" }), /no account of that name, or it is closed/);
@@ -79,7 +120,7 @@ test("variants and aborted games are counted and left out", async (t) => {
     "lichess",
     odd.map((fields, number) => siteGame(number, fields)),
   );
-  assert.deepEqual(await download(), { added: 1, others: 3, waitingUntil: null });
+  assert.deepEqual(await download(), { added: 1, others: 3, waitS: 0 });
 });
 
 test("a correspondence game that ends after later ones is fetched when it has, and one that vanishes is forgotten", async (t) => {
@@ -109,32 +150,58 @@ test("games that began in one millisecond are not lost between two downloads", a
   assert.equal(await stored(), 3);
 });
 
-test("Chess.com's current month is fetched again, and a month that it withholds does not block the rest", async (t) => {
+test("Chess.com's current month is fetched again, even if it was not found", async (t) => {
   const today = (number) => siteGame(number, { createdAt: Date.now() });
-  const { sites, download, stored } = setUp(t, "chess.com", [
-    ...range(0, 6),
-    today(6),
-    siteGame(7, { variant: "bughouse" }),
-  ]);
-  sites.faults = [null, null, null, 404];
-  await assert.rejects(download(), /lists games for 2024\/02, but will not send them/);
-  assert.equal(await stored(), 5);
+  const games = [...range(0, 6), today(6), siteGame(7, { variant: "bughouse" })];
+  const { sites, download, stored, player } = setUp(t, "chess.com", games);
+  sites.faults = [null, 404];
+  await download();
+  assert.equal(await stored(), 6);
+  await download();
   sites.games.push(today(8));
   await download();
-  assert.equal(await stored(), 8);
+  assert.deepEqual([await stored(), (await player()).cursor.withheld], [8, {}]);
 });
 
-test("after Lichess's rate limit, the next download waits out the minute", async (t) => {
+test("a month that Chess.com withholds is named and passed over, and only a 404 is ever asked for again", async (t) => {
+  const { sites, download, stored, player } = setUp(t, "chess.com", range(0, 12));
+  const asked = async (request) => {
+    sites.requests = [];
+    await download(request);
+    return sites.requests.slice(1).map(({ pathname }) => pathname.slice(-7));
+  };
+  sites.faults = [null, 410, null, 404];
+  assert.deepEqual(await asked(), ["2024/04", "2024/03", "2024/02", "2024/01"]);
+  const { games, unfinished, cursor } = await player();
+  assert.deepEqual([games, unfinished], [8, null]);
+  assert.match(describeWithheld(cursor), /games for 2024\/02, 2024\/04, but/);
+  assert.deepEqual(await asked(), []);
+  assert.deepEqual(await asked({ askAgain: true }), ["2024/02"]);
+  assert.deepEqual([await stored(), (await player()).cursor.withheld], [10, { "2024/04": 410 }]);
+});
+
+test("an account that gives no game says why", async (t) => {
+  const { sites, download } = setUp(t, "chess.com", [siteGame(0, { variant: "bughouse" })]);
+  await assert.rejects(download(), /ANN has no finished games of standard chess on Chess.com/);
+  sites.faults = [null, 404];
+  await assert.rejects(download(), /lists games for 2024\/01/);
+});
+
+test("after Lichess's rate limit, the next download counts down what is left of the stored minute", async (t) => {
   const { sites, download, stored } = setUp(t, "lichess", range(0, 3));
+  t.mock.timers.enable({ apis: ["setTimeout", "Date"], now: START_MS });
   sites.faults = [429];
   await assert.rejects(download(), /too many requests/);
-  t.mock.timers.enable({ apis: ["setTimeout"] });
-  const onProgress = ({ waitingUntil }) => {
-    if (!waitingUntil) return;
-    assert.ok(waitingUntil > Date.now() + 30_000);
-    setImmediate(() => (assert.equal(sites.requests.length, 1), t.mock.timers.tick(60_000)));
-  };
+  t.mock.timers.tick(57_000);
+  const counted = [];
+  const onProgress = ({ waitS }) =>
+    waitS && setImmediate(() => (counted.push([waitS, sites.requests.length]), t.mock.timers.tick(1000)));
   await download({ onProgress });
+  assert.deepEqual(counted, [
+    [3, 1],
+    [2, 1],
+    [1, 1],
+  ]);
   assert.equal(await stored(), 3);
 });
 

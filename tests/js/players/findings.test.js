@@ -2,6 +2,8 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 
+import { makeGame } from "../../../site_src/js/game/record.js";
+import { ALL_GAMES } from "../../../site_src/js/players/games.js";
 import { makeReport } from "../../../site_src/js/players/report.js";
 import { clockBefore, gameOf, phaseOf } from "../../../site_src/js/players/game-review.js";
 import { chanceOfAtLeast, proportion } from "../../../site_src/js/players/statistics.js";
@@ -26,6 +28,12 @@ test("intervals and tails are the textbook's", () => {
   near(chanceOfAtLeast(10_001, 20_001, 0.5), 0.5);
 });
 
+const fenAfter = (line) => makeGame({ moves: line.split(" ") }).plies.at(-1).fen;
+async function movesAfter(service, line, color = "w") {
+  const { moves } = await service.tree("name:ann", color, fenAfter(line));
+  return moves.map(({ uci, games, score }) => [uci, games, score?.value]);
+}
+
 test("the tree counts games and scores by position, in one colour", async () => {
   const service = await annWith(
     [3, "1. e4 e5 2. Nf3 Nc6 3. Bc4"],
@@ -33,24 +41,73 @@ test("the tree counts games and scores by position, in one colour", async () => 
     [1, "1. e4 e5 2. Nf3 Nc6 3. Bb5", { Result: "*" }],
     [2, "1. e4 e5 2. Nf3 Nc6 3. d4", { White: "Bo", Black: "Ann" }],
   );
-  const after = async (color) =>
-    (await service.branches("name:ann", color, ["e2e4", "e7e5", "g1f3", "b8c6"])).map(({ line, games, score }) => [
-      line[4],
-      games,
-      score?.value,
-    ]);
-  assert.deepEqual(await after("w"), [
+  assert.deepEqual(await movesAfter(service, "e4 e5 Nf3 Nc6"), [
     ["f1c4", 4, 0.875],
     ["f1b5", 1, undefined],
   ]);
-  assert.deepEqual(await after("b"), [["d2d4", 2, 0]]);
+  assert.deepEqual(await movesAfter(service, "e4 e5 Nf3 Nc6", "b"), [["d2d4", 2, 0]]);
 });
 
 test("the tree offers no move that only another move order allows", async () => {
   const service = await annWith([1, "1. e4 e6 2. e5 d5 3. exd6"], [1, "1. e4 e6 2. e5 d5 3. d4"]);
-  const after = async (line) => (await service.branches("name:ann", "w", line.split(" "))).map(({ line }) => line[4]);
-  assert.deepEqual(await after("e2e4 e7e6 e4e5 d7d5"), ["e5d6", "d2d4"]);
-  assert.deepEqual(await after("e2e4 d7d5 e4e5 e7e6"), ["d2d4"]);
+  const after = async (line) => (await movesAfter(service, line)).map(([uci]) => uci);
+  assert.deepEqual(await after("e4 e6 e5 d5"), ["e5d6", "d2d4"]);
+  assert.deepEqual(await after("e4 d5 e5 e6"), ["d2d4"]);
+});
+
+const SICILIAN = "e4 c5 Nf3 Nc6 d4 cxd4 Nxd4 Nf6 Nc3";
+const [SHORT_WAY, LONG_WAY] = [`${SICILIAN} e5 Ndb5 d6 Bg5 a6`, `${SICILIAN} e6 Ndb5 d6 Bf4 e5 Bg5 a6`];
+
+test("move orders of different length meet, and the games behind a move are listed with the latest first", async () => {
+  const service = await annWith(
+    [1, `${SHORT_WAY} Na3 b5`, { Date: "2024.03.01", WhiteElo: 1700 }],
+    [3, `${LONG_WAY} Na3 b5`, { Date: "2024.03.02", Result: "0-1" }],
+    [1, `${LONG_WAY} Bxf6`, { Date: "2024.03.03", Result: "*" }],
+  );
+  for (const line of [SHORT_WAY, LONG_WAY]) assert.deepEqual((await movesAfter(service, line))[0], ["b5a3", 4, 0.25]);
+  const behind = (which) => service.gamesBehind("name:ann", "w", fenAfter(SHORT_WAY), which);
+  const games = await behind({ uci: "b5a3", count: 9 });
+  assert.deepEqual(
+    games.map(({ ply, result, whiteElo }) => [ply, result, whiteElo]),
+    [...Array(3).fill([16, "0-1", null]), [14, "1-0", 1700]],
+  );
+  assert.match(await service.gamePgn("name:ann", games[3].id), /2024.03.01[^]*5. Nc3 e5/);
+  assert.deepEqual(
+    (await behind({ uci: null, count: 1 })).map(({ uci }) => uci),
+    ["g5f6"],
+  );
+});
+
+test("a game that repeats a position counts there once, and the highlights join move orders too", async () => {
+  const service = await annWith([1, "Nf3 Nf6 Ng1 Ng8 Nf3 Nf6 Ng1 Ng8 e4"]);
+  assert.deepEqual(await movesAfter(service, "Nf3 Nf6"), [["f3g1", 1, 1]]);
+  assert.deepEqual((await service.highlights("name:ann", "w", OPENINGS)).departures, []);
+  const twoWays = await annWith([1, "e4 e5 Nf3 Nc6 Rg1"], [1, "e3 e6 e4 e5 Nf3 Nc6 Rg1"]);
+  const [{ line, games }] = (await twoWays.highlights("name:ann", "w", OPENINGS)).departures;
+  assert.deepEqual([line.join(" "), games], ["e2e4 e7e5 g1f3 b8c6 h1g1", 2]);
+});
+
+test("every position of every game is found, with each player who was in it", async () => {
+  const service = newService();
+  const lines = ["e4 a6 e5 f5 exf6 a5 fxg7 a4 gxh8=N a3 Nf3 axb2 Be2 bxa1=Q O-O", "d4 a6 Bf4 e5 Bxe5 Bb4+ c3"];
+  const rookEnding = { FEN: "4k3/8/8/8/8/8/4P3/R3K3 w - - 0 50", White: "Cy" };
+  const pgn = lines.map((line) => pgnOf({}, line)).join("") + pgnOf(rookEnding, "50. Ra7 Kd8");
+  for (const name of ["Ann", "Bo"]) await service.addFiles([pgn], name);
+  await service.update("name:ann", { filter: { ...ALL_GAMES, color: "b" } });
+  const found = async (fen) =>
+    (await service.gamesAt(fen)).map(({ name, count, games: [{ ply, uci }] }) => [name, count, ply, uci]);
+  for (const line of lines) {
+    const { plies } = makeGame({ moves: line.split(" ") });
+    for (const [ply, { fen }] of plies.entries()) {
+      const visit = [1, ply + 1, plies[ply + 1]?.uci ?? null];
+      assert.deepEqual(await found(fen), [
+        ["Ann", ...visit],
+        ["Bo", ...visit],
+      ]);
+    }
+  }
+  assert.deepEqual(await found("4k3/R7/8/8/8/8/4P3/4K3 b - - 0 1"), [["Bo", 1, 1, "e8d8"]]);
+  assert.deepEqual(await found(fenAfter("h4")), []);
 });
 
 test("a game opened from the report keeps its ratings and its site", async () => {

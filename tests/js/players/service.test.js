@@ -86,10 +86,10 @@ test("past the limit a file is refused whole, and a download keeps what fits", a
   const [service, account] = [newService("full"), { site: "lichess", user: "ann" }];
   const games = (...rivals) => rivals.map((Black) => pgnOf({ Black }));
   await service.addFiles(games("a"), "Ann");
-  await service.addFetched(account, games("a"), "first");
+  await service.addFetched(account, games("a"), { cursor: "first" });
   for (const id of [ANN, "lichess:ann"]) await new PlayerStore("full").update(id, () => ({ games: MAX_GAMES - 1 }));
   await assert.rejects(service.addFiles(games("a", "b", "c"), "Ann"), /20,001 games/);
-  const { added, refusal } = await service.addFetched(account, games("b", "c"), "second");
+  const { added, refusal } = await service.addFetched(account, games("b", "c"), { cursor: "second" });
   assert.equal(added, 1);
   assert.match(refusal, /limit of 20,000/);
   const counts = (await service.list()).map(({ games, cursor }) => [games, cursor]);

@@ -9,12 +9,16 @@ import { parseAnswer, Refusal, streamText } from "./requests.js";
  * Months are written like "2024/01".
  * @typedef {object} Cursor
  * @property {string | null} oldest Of those fetched.
- * @property {string[]} complete Those that were over when they were fetched.
+ * @property {string[]} complete Those that were over when they were asked for.
+ * @property {Record<string, number>} [withheld] Those that it lists but does not send, with the status that it gave.
  */
 
 const ORIGIN = "https://api.chess.com";
 /** An answer may come from a cache that is a day old. */
 const SETTLING_MS = 2 * 86_400_000;
+/** Chess.com means a 410 to be final. A month that gave a 404 may come back. */
+export const NOT_FOUND = 404;
+const GONE = 410;
 
 /**
  * @param {string} url
@@ -40,29 +44,25 @@ function isSettled(month) {
  * @param {Wishes} wishes
  * @returns {AsyncGenerator<Batch>}
  */
-export async function* chessComGames(user, saved, { signal, hasEnough }) {
-  let { oldest, complete } = saved ?? { oldest: null, complete: /** @type {string[]} */ ([]) };
+export async function* chessComGames(user, saved, { signal, hasEnough, askAgain }) {
+  let { oldest, complete, withheld = {} } = saved ?? /** @type {Cursor} */ ({ oldest: null, complete: [] });
+  if (askAgain) complete = complete.filter((month) => withheld[month] !== NOT_FOUND);
   const base = `${ORIGIN}/pub/player/${encodeURIComponent(user.toLowerCase())}/games`;
   // Only the month is taken from each address, so that no answer can send the page elsewhere.
   const archives = await getList(`${base}/archives`, "archives", signal);
   const months = archives.flatMap((url) => /\d{4}\/\d\d$/.exec(url)?.[0] ?? []).sort();
-  const withheld = [];
   for (const month of months.toReversed().filter((listed) => !complete.includes(listed))) {
     const isOlder = oldest === null || month < oldest;
     if (isOlder && hasEnough()) break;
-    let games;
-    try {
-      games = await getList(`${base}/${month}`, "games", signal);
-    } catch (error) {
-      if (!(error instanceof Refusal && [404, 410].includes(error.status))) throw error;
-      withheld.push(month);
-      continue;
-    }
+    withheld = Object.fromEntries(Object.entries(withheld).filter(([other]) => other !== month));
+    const games = await getList(`${base}/${month}`, "games", signal).catch((error) => {
+      if (!(error instanceof Refusal && [NOT_FOUND, GONE].includes(error.status))) throw error;
+      withheld = { ...withheld, [month]: error.status };
+      return [];
+    });
     if (isOlder) oldest = month;
     if (isSettled(month)) complete = [...complete, month];
     const pgns = games.flatMap((game) => (game?.rules === "chess" && game.pgn ? [game.pgn] : [])).reverse();
-    yield { pgns, others: games.length - pgns.length, cursor: { oldest, complete } };
+    yield { pgns, others: games.length - pgns.length, cursor: { oldest, complete, withheld } };
   }
-  if (withheld.length > 0)
-    throw new Error(`Chess.com lists games for ${withheld.join(", ")}, but will not send them. Try again later.`);
 }

@@ -67,7 +67,7 @@ export async function* streamText(site, url, options) {
 }
 
 /** @type {(site: AccountSite) => string} */
-const cutShort = (site) => `The answer from ${SITE_NAMES[site]} was cut short. Try again to go on from there.`;
+const cutShort = (site) => `The answer from ${SITE_NAMES[site]} was cut short.`;
 
 /**
  * @param {AccountSite} site
