@@ -24,7 +24,8 @@ function read(text) {
 
 for (const [name, { note, ...expected }] of Object.entries(readJson("tests/cases/pgn/expected.json"))) {
   test(`reading ${name}`, async () => {
-    const reading = readPgnFile(new File([caseBytes(`pgn/${name}`)], name));
+    const encoding = /^windows-125[01]/.exec(name)?.[0];
+    const reading = readPgnFile(new File([caseBytes(`pgn/${name}`)], name), Infinity, { encoding });
     if (name.endsWith(".zst")) return assert.rejects(reading, /compressed/);
     const { games, report } = read(await reading);
     const found = {

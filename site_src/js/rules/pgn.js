@@ -1,10 +1,11 @@
 /** Reads PGN as people have it, and keeps each game's tags and main line. The twin of chess_gpt/games/pgn.py. */
 
+/** @import { Guess } from "./charset.js" */
 /** @import { Move } from "./moves.js" */
 /** @import { MainLine } from "./movetext.js" */
 /** @import { Report } from "./report.js" */
 /** @import { GameInfo } from "./tags.js" */
-import { decode } from "./decoding.js";
+import { decodeText } from "./charset.js";
 import { parseFen } from "./fen.js";
 import { emptyLine, readMainLines } from "./movetext.js";
 import { AmbiguousMoveError, findRecorded } from "./parse-move.js";
@@ -12,7 +13,7 @@ import { START_FEN } from "./position.js";
 import { SkipError } from "./report.js";
 import { MATE } from "./score.js";
 import { splitSections } from "./sections.js";
-import { gameInfo, respellTags } from "./tags.js";
+import { gameInfo, isPractice, respellTags } from "./tags.js";
 
 export const MAX_IMPORT_BYTES = 2_000_000;
 
@@ -77,6 +78,7 @@ export function* readGames(text, report) {
     try {
       game = checkGame(pgn);
       if (game.moves.length === 0) throw new SkipError("no moves", "That game has no moves.");
+      if (isPractice(game.headers)) throw new SkipError("against a coach or computer", "That game was practice.");
     } catch (error) {
       if (!(error instanceof SkipError)) throw error;
       report.skip(error.reason);
@@ -120,12 +122,16 @@ function checkSize(bytes, maxBytes) {
 /**
  * @param {File} file
  * @param {number} [maxBytes]
+ * @param {object} [options]
+ * @param {string | null} [options.encoding] For what is neither UTF-8 nor UTF-16: a value of `CODE_PAGES`.
+ * @param {(guess: Guess) => void} [options.onGuess] Called if the file needed one, so that the user can name another.
  * @returns {Promise<string>}
  */
-export async function readPgnFile(file, maxBytes = MAX_IMPORT_BYTES) {
+export async function readPgnFile(file, maxBytes = MAX_IMPORT_BYTES, { encoding, onGuess } = {}) {
   checkSize(file.size, maxBytes);
-  const text = await decode(new Uint8Array(await file.arrayBuffer()));
+  const { text, guess } = decodeText(new Uint8Array(await file.arrayBuffer()), encoding);
   if (text.slice(0, 1024).includes("\0"))
     throw new Error(`${file.name} is not text. Unpack it if it is compressed, or export the games as PGN.`);
+  if (guess) onGuess?.(guess);
   return text;
 }

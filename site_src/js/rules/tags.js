@@ -2,6 +2,7 @@
 
 /** @import { Result } from "./movetext.js" */
 /** @import { Site } from "./ratings.js" */
+import { parseTimeControl } from "./clocks.js";
 import { parseFen, VariantError } from "./fen.js";
 import { parseResult } from "./movetext.js";
 import { START_FEN } from "./position.js";
@@ -15,13 +16,16 @@ import { quoted, SkipError } from "./report.js";
  * @property {string} black
  * @property {number | null} whiteElo
  * @property {number | null} blackElo
+ * @property {boolean} whiteIsEngine
+ * @property {boolean} blackIsEngine
  * @property {Site | null} site
  * @property {Result | null} result
  * @property {string | null} fen Null for the usual starting position.
- * @property {{ baseS: number, incrementS: number } | null} timeControl
+ * @property {import("./clocks.js").TimeControl | null} timeControl
  */
 
 const STANDARD = ["", "?", "-", "standard", "chess", "normal", "regular", "orthodox", "classical", "fromposition"];
+const PRACTICE = /^(?:play vs\.? (?:coach|bot)|computer opponent|vs\.? computer)$/i;
 const SPELLINGS = new Map(
   "Event Site Date White Black Result WhiteElo BlackElo FEN Variant TimeControl UTCDate UTCTime ECO Opening"
     .split(" ")
@@ -42,16 +46,19 @@ export function gameInfo(headers, result) {
   const tag = (/** @type {string} */ name, absent = "") => (headers.get(name) ?? absent).trim();
   if (!STANDARD.includes(tag("Variant").toLowerCase().replaceAll(" ", "")))
     throw new SkipError("variant", `This is a game of ${quoted(tag("Variant"))}. Only standard chess can be opened.`);
+  const site = siteOf(headers);
   return {
     headers,
     white: tag("White", "?"),
     black: tag("Black", "?"),
     whiteElo: parseRating(tag("WhiteElo")),
     blackElo: parseRating(tag("BlackElo")),
-    site: siteOf(headers),
+    whiteIsEngine: isEngine(headers, "White"),
+    blackIsEngine: isEngine(headers, "Black"),
+    site,
     result: parseResult(tag("Result")) ?? result,
     fen: startFen(tag("FEN")),
-    timeControl: timeControlOf(tag("TimeControl")),
+    timeControl: parseTimeControl(tag("TimeControl"), site === "fide"),
   };
 }
 
@@ -87,18 +94,28 @@ function startFen(text) {
 export function siteOf(headers) {
   const site = (headers.get("Site") ?? "").trim().toLowerCase();
   const exported = site.includes("/") || headers.has("TimeControl");
-  if (site.includes("/broadcast/") || headers.has("WhiteFideId") || site.endsWith(" int")) return "fide";
+  // Lichess also gives FIDE ids in its own games of titled players, beside its own ratings.
+  const onLichess = /lichess\.org\/\w{8}\b/.test(site) && !headers.has("BroadcastURL");
+  const relayed = (headers.has("WhiteFideId") || headers.has("BlackFideId")) && !onLichess;
+  if (site.includes("/broadcast/") || relayed || site.endsWith(" int")) return "fide";
   if (site.includes("lichess.org") && exported) return "lichess";
   if (site.includes("chess.com") && (exported || headers.has("Link"))) return "chess.com";
   return /^[?-]?$|https?:|freechess|\bfics\b/.test(site) ? null : "fide";
 }
 
 /**
- * Of several periods, the first. Correspondence (`-`, or `1/86400`) has no clock.
- * @param {string} text
+ * Lichess titles an engine's account BOT. PGN's standard has Type for this, and FICS has IsComp.
+ * @param {Map<string, string>} headers
+ * @param {"White" | "Black"} side
  */
-function timeControlOf(text) {
-  const found = /^(?!1\/)(?:\d+\/)?(\d{1,5})(?:\+(\d{1,4}))?(?::.*)?$/.exec(text.replaceAll(" ", ""));
-  const [baseS, incrementS] = [Number(found?.[1] ?? 0), Number(found?.[2] ?? 0)];
-  return baseS || incrementS ? { baseS, incrementS } : null;
-}
+const isEngine = (headers, side) =>
+  headers.get(`${side}Title`)?.trim().toLowerCase() === "bot" ||
+  headers.get(`${side}Type`)?.trim().toLowerCase() === "program" ||
+  headers.get(`${side}IsComp`)?.trim().toLowerCase() === "yes" ||
+  (headers.get(side) ?? "").startsWith("lichess AI level");
+
+/**
+ * Chess.com's games against its coach or its bots allow hints and takebacks, so neither side's moves are a person's own.
+ * @param {Map<string, string>} headers
+ */
+export const isPractice = (headers) => PRACTICE.test(headers.get("Event")?.trim() ?? "");
