@@ -1,5 +1,5 @@
-/** @import { SiteStorage } from "./storage.js" */
-import { newId } from "./record.js";
+/** @import { Stores } from "../storage/stores.js" */
+import { newId } from "../storage/ids.js";
 
 /** @typedef {{ id: string, code: string, savedAt: number | null }} Draft */
 
@@ -10,12 +10,9 @@ export class Drafts {
   #storage;
   #tab;
 
-  /**
-   * @param {SiteStorage} storage
-   * @param {SiteStorage} tab Storage that only this tab sees.
-   */
-  constructor(storage, tab) {
-    this.#storage = storage;
+  /** @param {Stores} storage */
+  constructor({ local, tab }) {
+    this.#storage = local;
     this.#tab = tab;
   }
 

@@ -1,15 +1,15 @@
+/** @import { Stores } from "../storage/stores.js" */
 /** @import { Settings } from "./settings.js" */
-/** @import { SiteStorage } from "./storage.js" */
 /** @import { Store } from "./store.js" */
 import { checkSetting, defaultSettings, validSettings } from "./settings.js";
 
 /**
- * @param {{ storage: SiteStorage, tab: SiteStorage }} areas
+ * @param {Stores} storage
  * @returns {Settings} This tab's, over the site's, over the defaults.
  */
-export const readSettings = ({ storage, tab }) => ({
+export const readSettings = ({ local, tab }) => ({
   ...defaultSettings(),
-  ...validSettings(storage.read("settings")),
+  ...validSettings(local.read("settings")),
   ...validSettings(tab.read("settings")),
 });
 
@@ -21,11 +21,11 @@ export class SavedSettings {
   #storage;
   #tab;
 
-  /** @param {{ store: Store, storage: SiteStorage, tab: SiteStorage }} parts */
-  constructor({ store, storage, tab }) {
+  /** @param {{ store: Store, storage: Stores }} parts */
+  constructor({ store, storage }) {
     this.#store = store;
-    this.#storage = storage;
-    this.#tab = tab;
+    this.#storage = storage.local;
+    this.#tab = storage.tab;
   }
 
   /**

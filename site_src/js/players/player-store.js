@@ -3,7 +3,7 @@
 /** @import { Filter, PlayerGame } from "./games.js" */
 /** @import { GameReview } from "./report.js" */
 /** @import { Account } from "./sites/accounts.js" */
-import { Database, rangeOf, resultOf } from "./database.js";
+import { Database } from "../storage/database.js";
 import { ALL_GAMES, oldestFirst } from "./games.js";
 
 /**
@@ -23,6 +23,15 @@ import { ALL_GAMES, oldestFirst } from "./games.js";
 export const MAX_GAMES = 20_000;
 const FIRST_REPORT = { games: 50, running: false };
 
+const KEYS = { players: "id", games: ["player", "id"], reviews: ["player", "id"], habits: "player" };
+/** @type {((database: import("idb").IDBPDatabase<unknown>) => void)[]} See docs/storage.md for the format. */
+const UPGRADES = [
+  (database) => Object.entries(KEYS).forEach(([name, keyPath]) => database.createObjectStore(name, { keyPath })),
+];
+
+/** @type {(player: string) => IDBKeyRange} All of one player's games, or reviews. */
+const rangeOf = (player) => IDBKeyRange.bound([player], [player, []]);
+
 /** @type {(name: string, games: number) => string} */
 export const overLimit = (name, games) =>
   `${name} would have ${games.toLocaleString("en")} games, and the limit is ${MAX_GAMES.toLocaleString("en")} a player. ` +
@@ -35,12 +44,12 @@ export class PlayerStore {
 
   /** @param {string} databaseName */
   constructor(databaseName) {
-    this.#database = new Database(databaseName);
+    this.#database = new Database(databaseName, UPGRADES);
   }
 
   /** @returns {Promise<PlayerRecord[]>} */
   players() {
-    return this.#database.transact("readonly", ({ players }) => resultOf(players.getAll()));
+    return this.#database.transact("readonly", ({ players }) => players.getAll());
   }
 
   /**
@@ -48,7 +57,7 @@ export class PlayerStore {
    * @returns {Promise<PlayerRecord>}
    */
   async player(id) {
-    const player = await this.#database.transact("readonly", ({ players }) => resultOf(players.get(id)));
+    const player = await this.#database.transact("readonly", ({ players }) => players.get(id));
     if (!player) throw new Error("That player is no longer stored in this browser.");
     return player;
   }
@@ -61,7 +70,7 @@ export class PlayerStore {
     const { revision } = await this.player(id);
     let cached = this.#cached.get(id);
     if (cached?.revision !== revision) {
-      const reading = this.#database.transact("readonly", ({ games }) => resultOf(games.getAll(rangeOf(id))));
+      const reading = this.#database.transact("readonly", ({ games }) => games.getAll(rangeOf(id)));
       this.#cached.set(id, (cached = { revision, games: reading.then((games) => games.sort(oldestFirst)) }));
       reading.catch(() => this.#cached.delete(id));
     }
@@ -73,7 +82,7 @@ export class PlayerStore {
    * @returns {Promise<GameReview[]>}
    */
   reviews(id) {
-    return this.#database.transact("readonly", ({ reviews }) => resultOf(reviews.getAll(rangeOf(id))));
+    return this.#database.transact("readonly", ({ reviews }) => reviews.getAll(rangeOf(id)));
   }
 
   /**
@@ -81,35 +90,38 @@ export class PlayerStore {
    * @returns {Promise<{ signature: string, json: string } | undefined>}
    */
   habits(id) {
-    return this.#database.transact("readonly", ({ habits }) => resultOf(habits.get(id)));
+    return this.#database.transact("readonly", ({ habits }) => habits.get(id));
   }
 
   /**
    * Adds the games that are new. The first of them make the player.
    * @param {Pick<PlayerRecord, "id" | "name" | "account"> & Partial<PlayerRecord>} newcomer
    * @param {readonly (Omit<PlayerGame, "order"> & { order?: number })[]} given
-   * @param {{ whole?: boolean, cursor?: unknown }} options Past the limit, a `whole` set is refused. Otherwise the
-   *   first games are kept, but not the cursor.
+   * @param {{ whole?: boolean, cursor?: unknown, reviews?: readonly GameReview[] }} options Past the limit, a `whole`
+   *   set is refused. Otherwise the first games are kept, but not the cursor. A review replaces none that is here.
    */
-  add(newcomer, given, { whole = false, cursor }) {
+  add(newcomer, given, { whole = false, cursor, reviews: brought = [] }) {
     const { id } = newcomer;
     const unique = [...new Map(given.map((game) => [game.id, game])).values()];
-    return this.#database.transact("readwrite", async ({ players, games }) => {
+    return this.#database.transact("readwrite", async ({ players, games, reviews }) => {
       /** @type {PlayerRecord | undefined} */
-      const stored = await resultOf(players.get(id));
+      const stored = await players.get(id);
       const old = stored ?? { cursor: null, filter: ALL_GAMES, report: FIRST_REPORT, ...newcomer, games: 0 };
-      const known = stored ? await Promise.all(unique.map((game) => resultOf(games.getKey([id, game.id])))) : [];
+      const known = stored ? await Promise.all(unique.map((game) => games.getKey([id, game.id]))) : [];
       const fresh = unique.filter((_, index) => !known[index]);
       const kept = fresh.slice(0, MAX_GAMES - old.games);
       const full = kept.length < fresh.length;
       if (full && whole) throw new Error(overLimit(old.name, old.games + fresh.length));
-      kept.forEach((game, index) => games.put({ order: old.games + index, ...game, player: id }));
+      await Promise.all(kept.map((game, index) => games.put({ order: old.games + index, ...game, player: id })));
+      for (const review of brought)
+        if ((await games.getKey([id, review.id])) && !(await reviews.getKey([id, review.id])))
+          await reviews.put({ ...review, player: id });
       const grown = kept.length > 0 && {
         games: old.games + kept.length,
         revision: String(Math.random()),
         summary: null,
       };
-      if (stored || grown) players.put({ ...old, ...grown, ...(cursor !== undefined && !full && { cursor }) });
+      if (stored || grown) await players.put({ ...old, ...grown, ...(cursor !== undefined && !full && { cursor }) });
       return { added: kept.length, full };
     });
   }
@@ -120,8 +132,8 @@ export class PlayerStore {
    */
   update(id, changesTo) {
     return this.#database.transact("readwrite", async ({ players }) => {
-      const old = await resultOf(players.get(id));
-      if (old) players.put({ ...old, ...changesTo(old) });
+      const old = await players.get(id);
+      if (old) await players.put({ ...old, ...changesTo(old) });
     });
   }
 
@@ -133,16 +145,15 @@ export class PlayerStore {
    */
   keep(store, id, record) {
     return this.#database.transact("readwrite", async (stores) => {
-      if (await resultOf(stores.players.getKey(id))) stores[store].put({ ...record, player: id });
+      if (await stores.players.getKey(id)) await stores[store].put({ ...record, player: id });
     });
   }
 
   /** @param {string} id */
   remove(id) {
     this.#cached.delete(id);
-    return this.#database.transact("readwrite", ({ players, habits, games, reviews }) => {
-      for (const store of [players, habits]) store.delete(id);
-      for (const store of [games, reviews]) store.delete(rangeOf(id));
-    });
+    return this.#database.transact("readwrite", ({ players, habits, games, reviews }) =>
+      Promise.all([players.delete(id), habits.delete(id), games.delete(rangeOf(id)), reviews.delete(rangeOf(id))]),
+    );
   }
 }

@@ -2,10 +2,9 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 
 import { Drafts } from "../../../site_src/js/game/drafts.js";
-import { SiteStorage } from "../../../site_src/js/game/storage.js";
-import { MemoryArea } from "../support/app.js";
+import { MemoryArea, openStores } from "../support/storage.js";
 
-const open = (...areas) => new Drafts(...areas.map((area) => new SiteStorage(() => area, "site", assert.fail)));
+const open = (area, tabArea) => new Drafts(openStores({ area, tabArea }));
 const codes = (drafts) => drafts.list().map(({ code }) => code);
 
 test("each tab keeps its own Python code, a duplicated one too, and a new tab starts from the latest", () => {

@@ -1,6 +1,7 @@
+import { describeFault } from "./faults.js";
 import { formatOf, migrated } from "./formats.js";
 
-/** One site's share of the browser's storage. It never throws: a fault is reported once, and play goes on from memory. */
+/** One site's share of localStorage or sessionStorage. It never throws: a fault is reported once, and play goes on from memory. */
 export class SiteStorage {
   /** @type {Map<string, unknown>} What could not be written. */
   #unsaved = new Map();
@@ -36,12 +37,28 @@ export class SiteStorage {
    * A record of a newer format is left as it is.
    * @param {string} key
    * @param {unknown} value
+   * @returns {boolean} Whether it will outlast the page.
    */
   write(key, value) {
     const old = this.#record(key);
     const saved = !(old && this.#isNewer(key, old)) && this.#put(key, JSON.stringify({ format: formatOf(key), value }));
     if (saved) this.#unsaved.delete(key);
     else this.#unsaved.set(key, value);
+    return Boolean(saved);
+  }
+
+  /**
+   * @param {string} key
+   * @returns {unknown} The same thing, by `===`, until the record is written again. It is quicker than a read.
+   */
+  stamp(key) {
+    return this.#unsaved.get(key) ?? this.#attempt((area) => area.getItem(this.#prefix + key));
+  }
+
+  /** @param {string} key If its value is only in memory, the older one that a reload would find is dropped. */
+  dropOutdated(key) {
+    const old = this.#unsaved.has(key) && this.#record(key);
+    if (old && !this.#isNewer(key, old)) this.#attempt((area) => area.removeItem(this.#prefix + key));
   }
 
   /** @param {string} key */
@@ -105,11 +122,9 @@ export class SiteStorage {
     try {
       return action(this.#area());
     } catch (error) {
-      this.warn(
-        error instanceof Error && error.name === "QuotaExceededError"
-          ? "This browser's storage is full, so games are not being saved. You can play on, and delete past games to make room."
-          : "This browser blocks storage, so games will not be saved. You can play on, and download a game as PGN.",
-      );
+      // Browsers that block storage do so in several ways, such as a `localStorage` that is null.
+      const full = error instanceof Error && error.name === "QuotaExceededError";
+      this.warn(describeFault(full ? error : { name: "SecurityError", message: "" }));
       return null;
     }
   }

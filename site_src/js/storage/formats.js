@@ -1,4 +1,4 @@
-// The formats of what the page stores, which docs/playing.md describes. Each kind of record has its own.
+// The formats of what the page stores, which docs/storage.md describes. Each kind of record has its own.
 
 /** @typedef {(value: any) => unknown} Migration From one format to the next. The value may be damaged. */
 
@@ -14,7 +14,7 @@ function gameFromFormat1(game) {
   return { ...game, seats, tags: {}, unratedBy: null, plyWhiteCps: [] };
 }
 
-/** @type {Record<string, readonly Migration[]>} By the part of a key before any ":". The first starts from format 1. */
+/** @type {Record<string, readonly Migration[]>} By kind. The first starts from format 1. */
 const MIGRATIONS = {
   game: [gameFromFormat1],
   mistakes: [
@@ -24,7 +24,11 @@ const MIGRATIONS = {
   python: [(code) => [{ id: "first", code, savedAt: null }]],
 };
 
-const migrationsOf = (/** @type {string} */ key) => MIGRATIONS[key.split(":")[0]] ?? [];
+/** @type {(key: string) => string} "game", for "game:ID". */
+export const kindOf = (key) => key.split(":")[0];
+
+const migrationsOf = (/** @type {string} */ key) =>
+  Object.hasOwn(MIGRATIONS, kindOf(key)) ? MIGRATIONS[kindOf(key)] : [];
 
 /** @type {(key: string) => number} The format that this page writes. */
 export const formatOf = (key) => migrationsOf(key).length + 1;

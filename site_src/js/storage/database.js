@@ -1,0 +1,93 @@
+/** @import { DBSchema, IDBPDatabase, IDBPObjectStore, StoreNames } from "idb" */
+import { openDB } from "idb";
+
+import { describeFault } from "./faults.js";
+
+/**
+ * @template {DBSchema | unknown} Schema
+ * @typedef {{ [Name in StoreNames<Schema>]: IDBPObjectStore<Schema, StoreNames<Schema>[], Name, "readwrite"> }} Tables
+ */
+
+/**
+ * A database in IndexedDB, opened when it is first needed.
+ * @template {DBSchema | unknown} Schema
+ */
+export class Database {
+  /** @type {Promise<IDBPDatabase<Schema>> | null} */
+  #connection = null;
+  #name;
+  #upgrades;
+
+  /**
+   * @param {string} name
+   * @param {readonly ((database: IDBPDatabase<Schema>) => void)[]} upgrades One for each version. IndexedDB refuses to
+   *   open a database of a later one, so an older page leaves it alone.
+   */
+  constructor(name, upgrades) {
+    this.#name = name;
+    this.#upgrades = upgrades;
+  }
+
+  /**
+   * Does all of the work or, if it throws, none of it. It must wait for each of its requests, and for nothing else.
+   * @template T
+   * @param {"readonly" | "readwrite"} mode
+   * @param {(tables: Tables<Schema>) => Promise<T>} work
+   * @returns {Promise<T>} Rejects with an error fit to show.
+   */
+  async transact(mode, work) {
+    try {
+      const connection = await (this.#connection ??= this.#open());
+      const names = [...connection.objectStoreNames];
+      const transaction = connection.transaction(names, mode);
+      const tables = Object.fromEntries(names.map((name) => [name, transaction.objectStore(name)]));
+      const working = work(/** @type {Tables<Schema>} */ (tables));
+      const [done, ended] = await Promise.allSettled([
+        working.catch((error) => {
+          if (!transaction.error) transaction.abort();
+          throw error;
+        }),
+        transaction.done,
+      ]);
+      if (done.status === "fulfilled" && ended.status === "fulfilled") return done.value;
+      // The work's own error is the cause, unless the browser ended the transaction under it.
+      if (!transaction.error) await working;
+      throw transaction.error ?? new DOMException("It was interrupted.");
+    } catch (error) {
+      if (!(error instanceof DOMException)) throw error;
+      // Safari drops the connection of a tab that has been in the background.
+      this.#close();
+      throw new Error(describeFault(error), { cause: error });
+    }
+  }
+
+  async #open() {
+    return openDB(this.#name, this.#upgrades.length, {
+      upgrade: (/** @type {IDBPDatabase<Schema>} */ database, version) =>
+        this.#upgrades.slice(version).forEach((upgrade) => upgrade(database)),
+      // A later release in another tab must be able to upgrade it.
+      blocking: () => this.#close(),
+      terminated: () => this.#close(),
+    });
+  }
+
+  #close() {
+    this.#connection?.then(
+      (connection) => connection.close(),
+      () => {},
+    );
+    this.#connection = null;
+  }
+}
+
+/**
+ * @template C
+ * @param {AsyncIterable<C>} cursors
+ * @param {number} limit
+ * @returns {Promise<(C extends { value: infer V } ? V : never)[]>} The first values.
+ */
+export async function firstOf(cursors, limit) {
+  const values = [];
+  if (limit > 0) for await (const cursor of cursors) if (values.push(/** @type {any} */ (cursor).value) >= limit) break;
+  return values;
+}
