@@ -11,12 +11,15 @@ export const LAYERS = [
   "main.js",
   "offline.js",
   "support.js",
-  "views",
   "socket.js",
+  "views",
   "app.js",
+  "learn",
   "players",
   "review",
+  "study",
   "game",
+  "storage",
   "play",
   "search",
   "bundle",
@@ -42,9 +45,22 @@ const COSMETIC_PROPERTIES = [
   "user-select",
 ];
 
-const zones = LAYERS.flatMap((layer, index) =>
-  LAYERS.slice(0, index).map((above) => ({ target: layer, from: above, message: `${layer} lies below ${above}.` })),
-);
+const SCREENS = ["home", "play", "study", "learn", "players", "lab"];
+
+const zones = [
+  ...LAYERS.flatMap((layer, index) =>
+    LAYERS.slice(0, index).map((above) => ({ target: layer, from: above, message: `${layer} lies below ${above}.` })),
+  ),
+  ...SCREENS.map((screen) => ({
+    target: [
+      "views/*.js",
+      "views/board/**",
+      ...SCREENS.filter((other) => other !== screen).map((other) => `views/${other}/**`),
+    ],
+    from: `views/${screen}`,
+    message: "Screens meet through addresses and storage. What two of them share belongs in views/ itself.",
+  })),
+];
 
 export default [
   { ignores: [".venv/", "build/", "dist/", "models/", "runs/", "test-results/"] },
@@ -64,8 +80,12 @@ export default [
         "error",
         ...["innerHTML", "outerHTML", "insertAdjacentHTML"].map((property) => ({
           property,
-          message: "Names and moves come from users: build nodes and set textContent.",
+          message: "Names and moves come from users: draw them as text, with h().",
         })),
+      ],
+      "no-restricted-syntax": [
+        "error",
+        { selector: "Property[key.name=dangerouslySetInnerHTML]", message: "Users' text must stay text." },
       ],
     },
   },
@@ -122,7 +142,7 @@ export default [
           allowFunctions: ["color-mix"],
           allowProperties: ["container-type", "outline", ...COSMETIC_PROPERTIES],
           allowSelectors: ["has"],
-          allowUnits: ["cqw"],
+          allowUnits: ["cqw", "cqh"],
         },
       ],
       // The rule above does not look inside a variable's value.

@@ -6,12 +6,13 @@ workers, so the build turns each such name into a relative path.
 
 import posixpath
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 from export.site.folders import STATIC, Folder
 from export.site.packages import Package
 
-_STATEMENT = r"""^(?:import|export)\s(?:[\w\s{},*$]+?\sfrom\s*)?"""
+# A minified library has no space or line break around its imports.
+_STATEMENT = r"""(?:^|(?<=;))(?:import|export)\b(?:[\w\s{},*$]+?\bfrom)?\s*"""
 _NAME = r"""(?P<quote>["'])(?P<name>[^"'\n]+)(?P=quote)"""
 STATIC_IMPORT = re.compile(_STATEMENT + _NAME, re.MULTILINE)
 ANY_IMPORT = re.compile(rf"(?P<lead>{_STATEMENT}|\bimport\(\s*){_NAME}", re.MULTILINE)
@@ -26,12 +27,24 @@ def import_targets(package: Package, folder: Folder) -> dict[str, str]:
 def link(name: str, source: bytes, targets: Mapping[str, str]) -> bytes:
     """Return the module `name` of a hashed folder with its library imports made relative."""
     up = "../" * (name.count("/") + 1)
+    return _relink(source, lambda library: targets.get(library) and up + targets[library].removeprefix(STATIC + "/"))
 
+
+def _relink(source: bytes, path_of: Callable[[str], str | None]) -> bytes:
     def relative(match: re.Match[str]) -> str:
-        target = targets.get(match["name"])
-        return f'{match["lead"]}"{up}{target.removeprefix(STATIC + "/")}"' if target else match[0]
+        path = path_of(match["name"])
+        return f'{match["lead"]}"{path}"' if path else match[0]
 
     return ANY_IMPORT.sub(relative, source.decode()).encode()
+
+
+def library_folder(package: Package, files: Mapping[str, bytes], targets: Mapping[str, str]) -> Folder:
+    """Return `package` as a folder, with its imports of itself and of the libraries in `targets` made relative."""
+    linked = dict(files)
+    for entry in package.entries.values():
+        siblings = {name: "./" + "../" * entry.count("/") + path for name, path in package.entries.items()}
+        linked[entry] = _relink(link(entry, files[entry], targets), siblings.get)
+    return Folder(label=package.label, files=linked, on_demand=package.on_demand)
 
 
 def static_imports(entry: str, site: Mapping[str, bytes]) -> list[str]:

@@ -20,15 +20,43 @@ class Package:
         return self.name.rpartition("/")[2]
 
 
+PIECES_SPRITE = "assets/pieces/standard.svg"
 BOARD = Package(
     name="cm-chessboard",
     version="8.15.1",
     integrity="sha512-oaRmOYskBqkVvY8cPO5J3EhWB/UTncDU8028iM2nG0PLPv9dMZTT0W4Zm7IKvTWrHVvGpc/KbKbeFAuxb8uMFg==",
     # The other piece set, staunty, may not be used commercially.
-    keep=("LICENSE", "src/*.js", "assets/*.css", "assets/extensions/*.svg", "assets/pieces/standard.svg"),
+    keep=("LICENSE", "src/*.js", PIECES_SPRITE),
     entries={},
     licence="MIT",
     homepage="https://github.com/shaack/cm-chessboard",
+)
+PREACT = Package(
+    name="preact",
+    version="11.3.0",
+    integrity="sha512-wVrk8JgYg6prRFvdGssPI+ZDFNKc5sAlihtovQ/9ZiLYgqctQMGCzlXuPUeYuAO7WwjTPLhvsrD+xMrHZqdKfg==",
+    keep=("LICENSE", "dist/preact.mjs", "hooks/dist/hooks.mjs"),
+    entries={"preact": "dist/preact.mjs", "preact/hooks": "hooks/dist/hooks.mjs"},
+    licence="MIT",
+    homepage="https://github.com/preactjs/preact",
+)
+SIGNALS_CORE = Package(
+    name="@preact/signals-core",
+    version="1.15.0",
+    integrity="sha512-iYhZ8rLdxFjzrBhQol4fKeSgYUJzjVEqeYeIJdT6EbcFSOpbMtA6org/SdJ2mBxVqvRJVdRD67SH+kKGpNTlMg==",
+    keep=("LICENSE", "dist/signals-core.mjs"),
+    entries={"@preact/signals-core": "dist/signals-core.mjs"},
+    licence="MIT",
+    homepage="https://github.com/preactjs/signals",
+)
+SIGNALS = Package(
+    name="@preact/signals",
+    version="2.12.0",
+    integrity="sha512-7WhK67IFwHdzpKZftNpzRZWMXq27+sJoP7MtlepdZAMB6UW2U2hQc7mJ5RbtbJem5zzd5EM4+MA/S7Nmu8iQig==",
+    keep=("LICENSE", "dist/signals.mjs"),
+    entries={"@preact/signals": "dist/signals.mjs"},
+    licence="MIT",
+    homepage="https://github.com/preactjs/signals",
 )
 RUNTIME_WASM = "dist/ort-wasm-simd-threaded.wasm"
 RUNTIME = Package(
@@ -49,15 +77,6 @@ TOKENIZER = Package(
     licence="Apache-2.0",
     homepage="https://github.com/huggingface/tokenizers.js",
 )
-DETECTOR = Package(
-    name="jschardet",
-    version="4.1.0",
-    integrity="sha512-ighRZ11mb6l4m+xSKoivuqNj44qkObODXsAnnkkfYcY4JfYRnEgAe/w1c3mbnJtTQmLtfebAUfXGsUGUJImexg==",
-    keep=("LICENSE", "dist/jschardet.esm.min.js"),
-    entries={"jschardet": "dist/jschardet.esm.min.js"},
-    licence="0BSD",
-    homepage="https://github.com/aadsm/jschardet",
-)
 PYODIDE = Package(
     name="pyodide",
     version="314.0.8",
@@ -76,6 +95,15 @@ SCHEDULER = Package(
     entries={"ts-fsrs": "dist/index.mjs"},
     licence="MIT",
     homepage="https://github.com/open-spaced-repetition/ts-fsrs",
+)
+DATABASE = Package(
+    name="idb",
+    version="8.0.4",
+    integrity="sha512-jd0ITCrN+Zah4J7R/Z2jnR3W7A4BXDAjmo62MwWuSjxCiueUAf7X5rbodEdidWzeknwXHmLpdZkoiiCppNi30Q==",
+    keep=("LICENSE", "build/index.js"),
+    entries={"idb": "build/index.js"},
+    licence="ISC",
+    homepage="https://github.com/jakearchibald/idb",
 )
 ENGINE_SCRIPT, ENGINE_WASM = "bin/stockfish-19-lite-single.js", "bin/stockfish-19-lite-single.wasm"
 ENGINE_LICENCE = "Copying.txt"
@@ -96,4 +124,5 @@ ENGINE = Package(
     on_demand=True,
 )
 
-ALWAYS = (BOARD, RUNTIME, TOKENIZER, DETECTOR, SCHEDULER)
+# Each comes after those that it imports.
+ALWAYS = (PREACT, SIGNALS_CORE, SIGNALS, BOARD, DATABASE, RUNTIME, TOKENIZER, SCHEDULER)

@@ -39,7 +39,7 @@ def gather(
     targets: dict[str, str] = {}
     credited = [credits.pieces_credit()]
     for package in (*packages.ALWAYS, *[packages.ENGINE] * engine, *[packages.PYODIDE] * python):
-        folder = Folder(label=package.label, files=package_files(package), on_demand=package.on_demand)
+        folder = modules.library_folder(package, package_files(package), targets)
         libraries[package.name] = folder
         targets |= modules.import_targets(package, folder)
         credited.append(credits.package_credit(package, folder))

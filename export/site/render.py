@@ -9,6 +9,7 @@ from export.site import modules
 from export.site.bots import SHIPPED_ID
 from export.site.config import site_config
 from export.site.folders import digest, read_tree
+from export.site.packages import BOARD, PIECES_SPRITE
 from export.site.parts import Parts
 
 NAME = "chess-gpt"
@@ -21,7 +22,7 @@ POLICY = {
     "style-src": "'self'",
     "style-src-attr": "'unsafe-inline'",  # the board places a dragged piece through its style attribute
     "img-src": "'self' data:",
-    "connect-src": "'self' blob: https://lichess.org https://api.chess.com",  # asked only by the Players tab
+    "connect-src": "'self' blob: https://lichess.org https://api.chess.com",  # asked only by the Players screen
     "worker-src": "'self'",
     "manifest-src": "'self'",
     "base-uri": "'none'",
@@ -39,9 +40,6 @@ def render(parts: Parts) -> dict[str, bytes]:
     title, description = NAME, DESCRIPTION
     if parts.bots and parts.bots[0].id != SHIPPED_ID:
         title, description = parts.bots[0].manifest.name, parts.bots[0].manifest.description or DESCRIPTION
-    library_files = {
-        f"{name}/{file}": folder.url_of(file) for name, folder in parts.libraries.items() for file in folder.files
-    }
     context = {
         "title": title,
         "description": description,
@@ -49,7 +47,7 @@ def render(parts: Parts) -> dict[str, bytes]:
         "policy": "; ".join(f"{directive} {sources}" for directive, sources in POLICY.items()),
         "preload": modules.static_imports(parts.app.url_of("js/main.js"), site)[1:],
         "asset": parts.app.url_of,
-        "library": library_files.__getitem__,
+        "pieces": parts.libraries[BOARD.name].files[PIECES_SPRITE].decode().partition("?>")[2],
         "credits": parts.credits,
         "data_credits": parts.data.files.get("CREDITS.md", b"").decode(),
     }

@@ -2,7 +2,7 @@
 
 /** @import { App } from "./app.js" */
 /** @import { Model } from "./play/types.js" */
-import { absentSeat, describeAbsence } from "./game/seating.js";
+import { absentSeat, describeAbsence } from "./game/seats.js";
 
 const CONFIG_NAMES = /** @type {const} */ ([
   "temperature",
@@ -13,8 +13,11 @@ const CONFIG_NAMES = /** @type {const} */ ([
   "manners",
 ]);
 
-/** @param {App} app */
-export function makeSocket(app) {
+/**
+ * @param {App} app
+ * @param {() => void} showGame Brings the game in hand into view, and with that runs its clock.
+ */
+export function makeSocket(app, showGame) {
   /** @type {Record<string, any>} A live view of the settings. A wrong value is refused when it is set. */
   const config = {};
   for (const name of CONFIG_NAMES) {
@@ -60,13 +63,14 @@ export function makeSocket(app) {
     setModel(model) {
       if (typeof model?.predict !== "function") throw new TypeError("A model needs a predict(ctx) function.");
       const name = String(model.name || "Unnamed model");
-      app.opponents.add({
+      app.botList.add({
         id: "(script)",
         name,
         description: "Set by a script, with chessGpt.setModel.",
         manifest: model.manifest ?? null,
         load: async () => model,
       });
+      if (app.state.thinking) app.botList.applyChange();
     },
 
     /** @param {string} pgn */
@@ -83,7 +87,8 @@ export function makeSocket(app) {
 
     /** @param {string} fen */
     loadFen(fen) {
-      app.lobby.playFrom({ startFen: fen ?? "" });
+      app.starter.playFrom({ startFen: fen ?? "" });
+      showGame();
     },
 
     /**
@@ -91,7 +96,8 @@ export function makeSocket(app) {
      * @param {string} text
      */
     async play(text) {
-      app.actions.move(text);
+      app.actions.move(text, { mayUnrate: true });
+      showGame();
       const { failure, game } = await app.store.until(({ thinking }) => !thinking);
       if (failure && !game.outcome) throw new Error(failure);
       const absent = absentSeat(app.state);

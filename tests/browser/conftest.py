@@ -5,7 +5,6 @@ A test fails if any of its pages logs an error, throws, or asks anything of anot
 
 import itertools
 import re
-import sys
 from urllib.parse import urlsplit
 
 import pytest
@@ -17,7 +16,6 @@ from tests.browser.harness import DEVICES, TIMEOUT_MS, Site, launch_chromium, se
 from tests.browser.player import Player
 
 expect.set_options(timeout=TIMEOUT_MS / 2)
-collect_ignore = [] if sys.platform == "linux" else ["test_webkit.py"]  # WebKitGTK is built for Linux
 
 
 @pytest.fixture(scope="session")
@@ -175,4 +173,4 @@ def mock_site(make_site, tmp_path_factory):
 
 @pytest.fixture
 def player(open_page, mock_site, device):
-    return Player(open_page(mock_site.url, device), device)
+    return Player(open_page(f"{mock_site.url}#/play", device), device)

@@ -86,9 +86,25 @@ class Player:
     def tab(self, name):
         self.press(self.page.get_by_role("tab", name=name, exact=True))
 
+    def link(self, name):
+        return self.page.get_by_role("link", name=name, exact=True)
+
+    def go(self, screen):
+        self.press(self.page.get_by_role("navigation").get_by_role("link", name=screen))
+        expect(self.page.locator(f"main[data-screen={screen.lower()}] > *")).to_be_visible()
+
+    def answer(self, name):
+        """Press a button of the open dialog."""
+        self.press(self.page.get_by_role("dialog").get_by_role("button", name=name, exact=True))
+
+    def menu(self, name):
+        """Choose from the menu of the game on Play."""
+        self.choose("More")
+        self.answer(name)
+
     def unfold(self, title):
         self.press(self.page.locator("summary", has_text=title))
-        expect(self.page.locator("details[open] .slot:empty")).to_have_count(0)  # its arrival moves all below it
+        expect(self.page.locator("details[open] > .stack:empty")).to_have_count(0)  # its arrival moves all below it
 
     def square(self, name):
         return self.page.locator(f"rect[data-square={name}]")

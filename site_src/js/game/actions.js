@@ -1,63 +1,38 @@
-/** @import { Board } from "./board.js" */
 /** @import { Referee } from "./referee.js" */
 /** @import { Store } from "./store.js" */
 import { opposite } from "../rules/moves.js";
+import { newId } from "../storage/ids.js";
 import { withClocksReset } from "./clock.js";
-import { parsePremove } from "./premove.js";
 import { unrated } from "./rated.js";
-import {
-  isBegun,
-  isPlayersTurn,
-  lastPlayerPly,
-  newId,
-  positionAfter,
-  sideToMove,
-  truncated,
-  winFor,
-} from "./record.js";
+import { isBegun, isPlayersTurn, lastPlayerPly, sideToMove, truncated, winFor } from "./record.js";
 import { botAcceptsDraw } from "./reply.js";
-import { seated } from "./seating.js";
+import { seated } from "./seats.js";
 
-/** What the player can do in the game on the board. */
+/** What the player can do in the game in hand. */
 export class Actions {
   #store;
-  #board;
   #referee;
 
-  /** @param {{ store: Store, board: Board, referee: Referee }} parts */
-  constructor({ store, board, referee }) {
+  /** @param {{ store: Store, referee: Referee }} parts */
+  constructor({ store, referee }) {
     this.#store = store;
-    this.#board = board;
     this.#referee = referee;
   }
 
   /**
    * The player's move in the game. Throws the cause if it cannot be played.
    * @param {string} text SAN or UCI.
+   * @param {{ mayUnrate?: boolean }} [options] Whether a change of opponent applies even at that cost.
    */
-  move(text) {
+  move(text, options) {
     const game = this.#referee.gameNow();
-    if (!game.outcome && !isPlayersTurn(game)) {
-      throw new Error(
-        game.player
-          ? "It is not your turn."
-          : "You are not playing in this game. Choose “Play from here” to take a side.",
-      );
-    }
-    this.#referee.playerMoves(text, { cursor: game.plies.length + 1, sideLine: [] });
+    if (!game.outcome && !isPlayersTurn(game)) throw new Error("It is not your turn.");
+    this.#referee.playerMoves(text, options);
   }
 
-  /**
-   * A move made on the board or typed: in the game, as a premove while the bot thinks, or in a side line while
-   * exploring. Throws like `move`.
-   * @param {string} text
-   */
-  enter(text) {
-    const { exploring, sideLine, game, thinking, settings } = this.#store.state;
-    if (exploring) this.#board.setSideLine([...sideLine.map((ply) => ply.uci), text]);
-    else if (thinking && game.player && settings.premoves)
-      this.#board.setPremove(parsePremove(positionAfter(game.startFen, game.plies), text));
-    else this.move(text);
+  /** @param {string | null} premove As UCI. It is played after the reply, if it is legal then. */
+  setPremove(premove) {
+    if (premove !== this.#store.state.premove) this.#store.change({ premove });
   }
 
   /** Undoes the player's latest move, and the reply if there is one. A finished game is kept, and a copy goes on. */
@@ -69,7 +44,7 @@ export class Actions {
     this.#referee.clockHeld = !isBegun(earlier);
     // Taking back the only move is as good as a new game.
     const next = isBegun(earlier) ? unrated(earlier, "takeback") : seated(earlier, this.#store.state);
-    this.#referee.commit(next, { cursor: length, sideLine: [] });
+    this.#referee.commit(next);
   }
 
   resign() {

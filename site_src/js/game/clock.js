@@ -22,6 +22,17 @@ export function withClocksReset(game) {
 }
 
 /**
+ * @param {Game} game One in which the player has not moved.
+ * @param {string | null} timeControl
+ * @returns {Game} As if it had begun with that clock, which waits for the player: the bot's first move took no time.
+ */
+export function withTimeControl(game, timeControl) {
+  const clockMs = timeControl ? timesMs(timeControl).reduce((start, increment) => start + increment) : null;
+  const retimed = game.plies.map((ply, index) => (index < game.givenPlies ? ply : { ...ply, clockMs }));
+  return withClocksReset({ ...game, timeControl, plies: retimed });
+}
+
+/**
  * @param {Game} game
  * @param {State["clock"]} running
  * @param {number} nowMs

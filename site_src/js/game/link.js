@@ -45,12 +45,18 @@ const SHARED = [
 /**
  * @param {Game} game
  * @param {Color} color
- * @param {Settings} settings
+ * @param {Partial<Settings>} [settings] By default those of the game's own opponent, whatever has been chosen since.
  * @returns {string} A fragment, with its "#", from which that side plays on.
  */
-export function linkToPlay(game, color, settings) {
+export function linkToPlay(game, color, settings = opponentOf(game, color)) {
   const times = game.plies.length > 0 && game.clocksMs ? `${game.clocksMs.w / 1000} ${game.clocksMs.b / 1000}` : null;
   return makeLink(game, { color, times }, settings);
+}
+
+/** @param {Game} game @param {Color} color @returns {Partial<Settings>} */
+export function opponentOf({ seats, timeControl }, color) {
+  const { modelId, elo, settings } = seats[opposite(color)];
+  return { ...settings, botId: modelId, level: elo, timeControl };
 }
 
 /**
@@ -90,11 +96,13 @@ function makeLink(game, fields, settings) {
 }
 
 /**
- * @param {string} text As pasted.
- * @returns {string | null} The fragment, if the text is a link of this page or of any other chess-gpt site.
+ * @param {string} text As pasted, perhaps with the words and signs that stood around it in a message.
+ * @returns {string | null} The fragment, if the text holds a link of this page or of any other chess-gpt site.
  */
 export function pastedLink(text) {
-  return /^[^\s#]*(#\w+=\S*?)[>"”]?$/.exec(text.trim())?.[1] ?? null;
+  // A PGN may name a link in a tag or a comment, and is still a PGN.
+  if (/\[\w+\s+"|\{[^{}]*#\w+=/.test(text)) return null;
+  return /#\w+=[^\s<>"”]*(?<![.,;:!?)\]'’»…。])/.exec(text)?.[0] ?? null;
 }
 
 /**

@@ -1,9 +1,9 @@
 /** @import { Context, Model } from "../play/types.js" */
 /** @import { Store } from "./store.js" */
-/** @import { Bot, Ply, State } from "./types.js" */
+/** @import { Bot, Game, Ply, State } from "./types.js" */
 import { makeContext } from "../play/context.js";
 import { messageOf } from "../runtime/errors.js";
-import { situationOf } from "./seating.js";
+import { situationOf } from "./seats.js";
 
 /** Each loaded bundle holds a worker with its own copy of the runtime. Two are needed for model against model. */
 const MAX_LOADED_BUNDLES = 3;
@@ -57,13 +57,14 @@ export class ModelLoader {
   }
 
   /**
-   * What a model needs to analyse a position: by default the one on the board.
-   * @param {{ ply?: number, sideLine?: readonly Ply[], level?: number | null, signal?: AbortSignal }} [at]
+   * What a model needs to analyse the position after `plies`.
+   * @param {Game} game
+   * @param {readonly Ply[]} [plies] The first of the game's, or a line that leaves it.
+   * @param {{ level?: number | null, signal?: AbortSignal }} [options]
    * @returns {Context}
    */
-  context({ ply, sideLine = ply === undefined ? this.#store.state.sideLine : [], level, signal } = {}) {
-    const { game, cursor } = this.#store.state;
-    const situation = situationOf(game, [...game.plies.slice(0, ply ?? cursor), ...sideLine], this.#store.state);
+  context(game, plies = game.plies, { level, signal } = {}) {
+    const situation = situationOf(game, plies, this.#store.state);
     return makeContext({ ...situation, level: level ?? situation.level, signal }, this.vocab);
   }
 }

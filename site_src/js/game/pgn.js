@@ -1,7 +1,7 @@
 // A game from PGN that rules/pgn.js has read, and a game as PGN.
 
 /** @import { PgnGame } from "../rules/pgn.js" */
-/** @import { Game } from "./types.js" */
+/** @import { Game, Result } from "./types.js" */
 import { makeUci } from "../rules/moves.js";
 import { checkGame } from "../rules/pgn.js";
 import { START_FEN } from "../rules/position.js";
@@ -13,6 +13,17 @@ const OWN_TAGS = ["White", "Black", "Result", "SetUp", "FEN"];
 
 /** @type {(tags: [string, string][]) => Game["tags"]} */
 export const keptTags = (tags) => Object.fromEntries(tags.filter(([tag]) => !OWN_TAGS.includes(tag)));
+
+/**
+ * @param {string} termination The tag, as the standard, Lichess and Chess.com write it.
+ * @param {Result} result
+ * @returns {string} Why a game ended, if its last position does not show it.
+ */
+function endingOf(termination, result) {
+  if (/time forfeit|on time|timeout/i.test(termination)) return "time";
+  if (!/^\s*normal\s*$|by (resignation|agreement)/i.test(termination)) return "";
+  return result === "1/2-1/2" ? "agreement" : "resignation";
+}
 
 /**
  * Throws the cause if it is not a legal game of standard chess.
@@ -27,7 +38,7 @@ export function gameFromPgn(pgn) {
     moves: moves.map(makeUci),
     seats: { w: personSeat(named(white) || "White", whiteElo), b: personSeat(named(black) || "Black", blackElo) },
     timeControl: timeControl && `${timeControl.baseS}+${timeControl.incrementS}`,
-    outcome: result && { result, reason: "" },
+    outcome: result && { result, reason: endingOf(pgn.headers.get("Termination") ?? "", result) },
     tags: keptTags([...pgn.headers]),
   });
   const plies = game.plies.map((ply, index) => ({
@@ -64,7 +75,10 @@ export function makePgn(game, { marks = true, name = null } = {}) {
     Result: result,
     WhiteElo: seats.w.elo,
     BlackElo: seats.b.elo,
+    WhiteTitle: seats.w.modelId && "BOT",
+    BlackTitle: seats.b.modelId && "BOT",
     TimeControl: game.timeControl,
+    Termination: game.outcome?.reason ? (game.outcome.reason === "time" ? "Time forfeit" : "Normal") : null,
     SetUp: setUp ? "1" : null,
     FEN: setUp ? game.startFen : null,
     ...game.tags,

@@ -16,7 +16,7 @@ export const UNRATED_BY = {
 /** @typedef {keyof typeof UNRATED_BY} UnratedBy */
 
 /** @type {(game: Game) => boolean} Help stays with a game, whereas its opponent may change until the first move. */
-export const wasHelped = ({ unratedBy }) => unratedBy === "hint" || unratedBy === "takeback";
+export const wasHelped = ({ unratedBy }) => ["hint", "takeback", "analysis"].includes(unratedBy ?? "");
 
 /** @type {(game: Game, cause: UnratedBy) => Game} The first cause is the one that is kept. */
 export const unrated = (game, cause) => (game.rated ? { ...game, rated: false, unratedBy: cause } : game);

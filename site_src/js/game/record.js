@@ -7,6 +7,7 @@ import { parseFen } from "../rules/fen.js";
 import { outcome } from "../rules/outcome.js";
 import { parseMove, pushRecorded } from "../rules/parse-move.js";
 import { START_FEN } from "../rules/position.js";
+import { newId } from "../storage/ids.js";
 
 /** The most that an imported game or a link may hold. The longest tournament game had 538. */
 export const MAX_PLIES = 2000;
@@ -27,9 +28,6 @@ export const moverOf = (game, index) => turnOf(fenAt(game, index));
 export const isPlayersTurn = (game) => !game.outcome && game.player === sideToMove(game);
 /** @type {(name: string, elo?: number | null) => Seat} */
 export const personSeat = (name, elo = null) => ({ name, modelId: null, elo });
-
-/** @returns {string} Ids sort by the time at which they were made. */
-export const newId = () => `${Date.now().toString(36)}-${Math.random().toString(36).slice(2, 8)}`;
 
 /**
  * @param {Game} game

@@ -2,14 +2,14 @@
 /** @import { ModelLoader } from "./model-loader.js" */
 /** @import { UnratedBy } from "./rated.js" */
 /** @import { Store } from "./store.js" */
-/** @import { Bot, Game, State } from "./types.js" */
+/** @import { Bot, Game } from "./types.js" */
 import { opposite } from "../rules/moves.js";
 import { messageOf } from "../runtime/errors.js";
 import { withClockSettled, withFlagChecked, withTimedMove } from "./clock.js";
 import { unrated } from "./rated.js";
-import { isPlayersTurn, sideToMove, winFor } from "./record.js";
+import { isBegun, isPlayersTurn, sideToMove, winFor } from "./record.js";
 import { reply } from "./reply.js";
-import { absentSeat, seated, situationOf } from "./seating.js";
+import { absentSeat, seated, seatedIfHarmless, situationOf } from "./seats.js";
 
 /**
  * Keeps a game going: saves it, runs the clock, and has a bot move when it is its turn.
@@ -18,6 +18,7 @@ import { absentSeat, seated, situationOf } from "./seating.js";
 export class Referee {
   /** The clock waits for the player's first move in a game that is new or has just been reopened. */
   clockHeld = true;
+  #watched = true;
   #turn = new AbortController();
   #store;
   #models;
@@ -30,14 +31,6 @@ export class Referee {
     this.#models = models;
     this.#archive = archive;
     this.#thinkEdgesS = thinkEdgesS;
-    let { exploring } = store.state;
-    store.subscribe((state) => {
-      if (state.exploring === exploring) return;
-      ({ exploring } = state);
-      if (!state.game.clocksMs || state.game.outcome) return;
-      this.saveClock();
-      this.resume();
-    });
   }
 
   /** @returns {Game} With its clocks as they stand now, and ended if a flag has fallen. */
@@ -63,27 +56,51 @@ export class Referee {
     if (game.rated && !game.outcome) this.#store.change({ game: this.#archive.save(unrated(game, cause)) });
   }
 
-  /** Stops model against model, until `resume`. */
-  pause() {
-    this.#store.change({ paused: true });
-    this.commit(this.#store.state.game, {}, { save: false });
+  /** @param {boolean} watched Whether the player has the game in view. The clock runs only then. */
+  setWatched(watched) {
+    if (watched === this.#watched) return;
+    this.#watched = watched;
+    const { game } = this.#store.state;
+    if (!game.clocksMs || game.outcome) return;
+    this.saveClock();
+    this.resume();
+  }
+
+  /** Calls off the turn and stops the clock, until `resume` or `takeUp`. */
+  stop() {
+    this.saveClock();
+    this.#turn.abort();
+    this.#store.change({ clock: null });
   }
 
   /** Starts the turn afresh, from the game as it was last saved. */
   resume() {
-    this.#store.change({ paused: false });
-    this.commit(this.#store.state.game, {}, { save: false });
+    this.commit(this.#store.state.game, { save: false });
   }
 
   /**
-   * With this move the player goes on against the opponent that is now chosen. Throws the cause if it cannot be played.
-   * @param {string} text SAN or UCI.
-   * @param {Partial<State>} [patch]
+   * Makes another game the one in hand.
+   * @param {Game} game
+   * @param {{ save?: boolean }} [options]
    */
-  playerMoves(text, patch) {
-    const next = withTimedMove(seated(this.gameNow(), this.#store.state), text);
+  takeUp(game, options) {
+    this.stop();
+    this.clockHeld = true;
+    this.commit(game, options);
+  }
+
+  /**
+   * With this move the player goes on against the opponent that is now chosen, unless that would unrate the game.
+   * Throws the cause if it cannot be played.
+   * @param {string} text SAN or UCI.
+   * @param {{ mayUnrate?: boolean }} [options]
+   */
+  playerMoves(text, { mayUnrate = false } = {}) {
+    const game = (mayUnrate ? seated : seatedIfHarmless)(this.gameNow(), this.#store.state);
+    // The board may have been set up weeks ago.
+    const next = withTimedMove(isBegun(game) ? game : { ...game, startedAt: Date.now() }, text);
     this.clockHeld = false;
-    this.commit(next, patch);
+    this.commit(next);
   }
 
   /** After a failure: loads the model afresh, and lets it move if it is its turn. */
@@ -96,25 +113,21 @@ export class Referee {
   }
 
   /**
-   * @param {Game} game Built on `gameNow()`, or another game altogether.
-   * @param {Partial<State>} [patch] By default the board follows the game, unless the player is looking elsewhere.
+   * @param {Game} game Built on `gameNow()`.
    * @param {{ save?: boolean }} [options]
    */
-  commit(game, patch = {}, { save = true } = {}) {
+  commit(game, { save = true } = {}) {
     this.#turn.abort();
     const { signal } = (this.#turn = new AbortController());
-    const { cursor, sideLine, game: old, model, failure, paused, bots } = this.#store.state;
-    const following = (cursor === old.plies.length && sideLine.length === 0) || cursor > game.plies.length;
+    const { game: old, model, failure, bots } = this.#store.state;
     const seat = game.seats[sideToMove(game)];
-    const bot = game.outcome || paused ? undefined : bots.find(({ id }) => id === seat.modelId);
+    const bot = game.outcome ? undefined : bots.find(({ id }) => id === seat.modelId);
     this.#store.change({
-      game: save && game.kind !== "puzzle" ? this.#archive.save(game) : game,
+      game: save ? this.#archive.save(game) : game,
       thinking: bot !== undefined,
       failure: model || bot ? null : failure,
       clock: null,
-      ...(following ? { cursor: game.plies.length, sideLine: [] } : {}),
       ...(game.plies === old.plies && !game.outcome ? {} : { premove: null, drawOffered: false }),
-      ...patch,
     });
     if (bot) this.#playTurn(bot, signal);
     else if (!game.outcome && !absentSeat(this.#store.state)) this.#startClock(signal);
@@ -154,7 +167,8 @@ export class Referee {
       return this.commit({ ...game, outcome: { result: winFor(opposite(sideToMove(game))), reason: "resignation" } });
     const { premove } = this.#store.state;
     const next = withTimedMove(game, decision.uci, { quality: decision.quality, output });
-    this.commit(next, { drawOffered: drawOffered && isPlayersTurn(next) });
+    this.commit(next);
+    if (drawOffered && isPlayersTurn(next)) this.#store.change({ drawOffered });
     if (premove && isPlayersTurn(next)) this.#tryPremove(premove);
   }
 
@@ -169,9 +183,8 @@ export class Referee {
 
   /** @param {AbortSignal} signal */
   #startClock(signal) {
-    const { game, exploring } = this.#store.state;
-    // While exploring, no move on the board could stop it.
-    if (!game.clocksMs || this.clockHeld || exploring) return;
+    const { game } = this.#store.state;
+    if (!game.clocksMs || this.clockHeld || !this.#watched) return;
     const color = sideToMove(game);
     this.#store.change({ clock: { color, sinceMs: performance.now() } });
     const timer = setTimeout(() => this.#flagFalls(), game.clocksMs[color]);

@@ -52,12 +52,10 @@ export function distinctFrom(bots, bot) {
 }
 
 /**
- * @param {readonly Bot[]} bots
  * @param {Record<string, any>} manifest
- * @returns {Bot | undefined} The one of which that bundle is a copy.
+ * @returns {string} The same for two bundles only if they have one name and play alike. A site's copy lacks the weights for fine-tuning.
  */
-export function originalOf(bots, manifest) {
-  const essence = (/** @type {Record<string, any>} */ { name, files, levels = [], persona = null }) =>
-    JSON.stringify([name, files["model.onnx"].sha256, levels, persona]);
-  return bots.find((bot) => bot.manifest?.files && essence(bot.manifest) === essence(manifest));
+export function identityOf({ name, files, levels = [], persona = null, think_edges_s = [] }) {
+  const hashes = Object.keys(files).flatMap((file) => (file.endsWith(".safetensors") ? [] : file + files[file].sha256));
+  return JSON.stringify([name, hashes.sort(), levels, persona, think_edges_s]);
 }

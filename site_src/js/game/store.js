@@ -1,45 +1,47 @@
 /** @import { State } from "./types.js" */
-import { fenAt } from "./record.js";
+import { signal } from "@preact/signals";
 
-/** Holds the page's state, and tells the views when it changes. */
+/** Holds the game in hand, the settings and the bots. A view that reads `state` is drawn again when it changes. */
 export class Store {
-  /** @type {State} */
-  state;
-  /** @type {Set<(state: State) => void>} */
-  #listeners = new Set();
-  #announcing = false;
+  /** @type {import("@preact/signals").Signal<State>} */
+  #state;
 
   /** @param {Pick<State, "game" | "settings" | "ratingScales" | "bots" | "bot">} start */
   constructor(start) {
-    this.state = {
+    this.#state = signal({
       ...start,
-      cursor: start.game.plies.length,
-      sideLine: [],
-      fen: fenAt(start.game),
-      orientation: "w",
-      exploring: false,
-      spoilersHidden: false,
       model: null,
       download: null,
       failure: null,
       thinking: false,
-      paused: false,
       clock: null,
       premove: null,
       drawOffered: false,
-      arrows: [],
-      heat: null,
-      marks: null,
-    };
+    });
+  }
+
+  get state() {
+    return this.#state.value;
   }
 
   /**
-   * @param {(state: State) => void} listener Called after each batch of changes.
+   * @param {(state: State) => void} listener Called soon, and after each batch of changes: never halfway through one.
    * @returns {() => void} Unsubscribes.
    */
   subscribe(listener) {
-    this.#listeners.add(listener);
-    return () => void this.#listeners.delete(listener);
+    let [due, subscribed] = [false, true];
+    const stop = this.#state.subscribe(() => {
+      if (due) return;
+      due = true;
+      queueMicrotask(() => {
+        due = false;
+        if (subscribed) listener(this.state);
+      });
+    });
+    return () => {
+      subscribed = false;
+      stop();
+    };
   }
 
   /**
@@ -47,30 +49,14 @@ export class Store {
    * @returns {Promise<State>}
    */
   until(holds) {
+    if (holds(this.state)) return Promise.resolve(this.state);
     return new Promise((resolve) => {
-      const check = (/** @type {State} */ state) => {
-        if (!holds(state)) return;
-        stop();
-        resolve(state);
-      };
-      const stop = this.subscribe(check);
-      check(this.state);
+      const stop = this.subscribe((state) => holds(state) && (stop(), resolve(state)));
     });
   }
 
   /** @param {Partial<State>} patch Views leave this to the other parts of the app. */
   change(patch) {
-    const next = { ...this.state, ...patch };
-    const { game, cursor, sideLine, settings } = next;
-    const fen = sideLine.at(-1)?.fen ?? fenAt(game, cursor);
-    const spoilersHidden =
-      game.kind === "puzzle" ? false : settings.hideSpoilers && game.player !== null && !game.outcome;
-    this.state = { ...next, fen, spoilersHidden, ...(fen === this.state.fen ? {} : { arrows: [], heat: null }) };
-    if (this.#announcing) return;
-    this.#announcing = true;
-    queueMicrotask(() => {
-      this.#announcing = false;
-      for (const listener of [...this.#listeners]) listener(this.state);
-    });
+    this.#state.value = { ...this.#state.peek(), ...patch };
   }
 }

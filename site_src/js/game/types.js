@@ -39,8 +39,8 @@
 /**
  * @typedef {object} Game
  * @property {string} id
- * @property {"play" | "drill" | "watch" | "imported" | "puzzle"} kind
- * @property {number} startedAt Milliseconds since 1970.
+ * @property {"play" | "drill" | "watch" | "imported"} kind
+ * @property {number} startedAt Milliseconds since 1970, at the player's first move.
  * @property {string} startFen
  * @property {readonly Ply[]} plies
  * @property {number} givenPlies How many of the first plies were set up rather than played.
@@ -66,13 +66,7 @@
 
 /**
  * @typedef {object} State
- * @property {Game} game
- * @property {number} cursor How many of the game's plies the board shows.
- * @property {readonly Ply[]} sideLine Moves tried from the cursor, which are no part of the game.
- * @property {string} fen The position on the board: after the cursor and the side line.
- * @property {Color} orientation
- * @property {boolean} exploring Whether moves on the board go into the side line.
- * @property {boolean} spoilersHidden Whether the player asked not to see the model's view of this game yet.
+ * @property {Game} game The one in hand, which always has a player.
  * @property {import("./settings.js").Settings} settings
  * @property {Scales} ratingScales The site's.
  * @property {readonly Bot[]} bots
@@ -81,22 +75,9 @@
  * @property {{ loaded: number, total: number } | null} download
  * @property {string | null} failure Why the bot cannot load or move. `Referee.retry` tries again.
  * @property {boolean} thinking
- * @property {boolean} paused Whether the bots have been told to wait, in model against model.
  * @property {{ color: Color, sinceMs: number } | null} clock The one that is running.
  * @property {string | null} premove As UCI.
  * @property {boolean} drawOffered By the bot, until the player's next move.
- * @property {readonly Arrow[]} arrows
- * @property {{ plies: readonly Ply[], qualities: readonly (Nerf | null)[] } | null} marks The review's, of those plies.
- * @property {readonly number[] | null} heat A weight in 0..1 for each square, a1 to h8.
- */
-
-/** @typedef {{ uci: string, weight?: number, kind?: "model" | "good" | "bad" | "drawn" }} Arrow `weight` is in 0..1. */
-
-/**
- * What a lazily loaded panel's `mount(host, app)` returns.
- * @typedef {object} Panel
- * @property {(state: State) => void} update Called on opening, and on every change while the panel is open.
- * @property {() => void} [close] Called when another tab is chosen. Arrows, heat and side lines are cleared for it.
  */
 
 /**

@@ -1,33 +1,34 @@
 /** @import { App } from "../app.js" */
-import { parseLink } from "../game/link.js";
+import { parseLink, pastedLink } from "../game/link.js";
 import { messageOf } from "../runtime/errors.js";
-import { openTab } from "./page.js";
-
-const refusal = (/** @type {unknown} */ cause) => `This link could not be opened. ${messageOf(cause)}`;
+import { go } from "./router.js";
+import { sendTo } from "./screens.js";
 
 /**
- * Opens a link from the address bar, or one that was pasted. Throws the cause if it is damaged.
+ * Opens a link from the address bar, or one that was pasted. If it is damaged, a notice says how.
  * @param {App} app
- * @param {string} fragment
- * @returns {boolean} False if it shares nothing.
+ * @param {string} text It may have words around the link.
+ * @returns {Promise<boolean>} False if it holds no link that shares anything.
  */
-export function openLink(app, fragment) {
+export async function openLink(app, text) {
+  const fragment = pastedLink(text);
+  if (!fragment) return false;
   const [, kind] = /[#&](drill|player)=/.exec(fragment) ?? [];
   if (kind) {
-    const opening =
-      kind === "drill"
-        ? import("./practise/index.js").then(({ openDrills }) => openDrills(fragment))
-        : import("./players/index.js").then(({ offerLink }) => offerLink(fragment));
-    opening.catch((cause) => app.notify(refusal(cause), { kind: "error" }));
+    await sendTo(app, kind === "drill" ? "learn" : "players", { link: fragment });
     return true;
   }
   try {
     const link = parseLink(fragment);
     if (!link) return false;
-    app.lobby.follow(link);
-    openTab(link.toReview ? "Review" : "Play");
-    return true;
-  } catch (cause) {
-    throw new Error(refusal(cause), { cause });
+    if (link.toReview) {
+      go("study", { game: await app.archive.add(link.game, app.state.settings.name) });
+    } else {
+      app.starter.follow(link);
+      go("play");
+    }
+  } catch (error) {
+    app.notify(`This link could not be opened. ${messageOf(error)}`, { kind: "error" });
   }
+  return true;
 }

@@ -1,5 +1,9 @@
-import { button, iconButton } from "./controls.js";
-import { byId, el } from "./dom.js";
+/** @import { NoticeOptions, Notify } from "../game/types.js" */
+import { signal } from "@preact/signals";
+import { createPortal, h } from "preact";
+import { useEffect, useRef } from "preact/hooks";
+import { Button, IconButton } from "./controls.js";
+import { openDialogs } from "./dialog.js";
 
 /** Of what is said about a bundle that the visitor gave. */
 export const BUNDLE_TOPIC = "bundle";
@@ -7,32 +11,46 @@ const INFO_MS = 5000;
 const ACTION_MS = 10_000;
 const MAX_SHOWN = 3;
 
-/**
- * @param {HTMLElement} host A live region.
- * @returns {import("../game/types.js").Notify} Only errors stay until they are dismissed.
- */
-export function mountNotices(host) {
-  return (text, { kind = "info", action, topic = text } = {}) => {
-    dismissNotice(topic);
-    const act = () => {
-      notice.remove();
-      action?.run();
-    };
-    const notice = el(
-      "div",
-      { class: `notice ${kind}-notice`, role: kind === "error" ? "alert" : null, "data-topic": topic },
-      el("p", null, text),
-      action && button(action.label, act),
-      iconButton("close", "Dismiss", () => notice.remove()),
-    );
-    host.append(notice);
-    if (host.children.length > MAX_SHOWN) host.firstElementChild?.remove();
-    const expire = () => (notice.matches(":focus-within") ? setTimeout(expire, INFO_MS) : notice.remove());
-    if (kind === "info") setTimeout(expire, action ? ACTION_MS : INFO_MS);
-  };
+/** @typedef {NoticeOptions & { text: string, topic: string }} Notice */
+
+const notices = signal(/** @type {readonly Notice[]} */ ([]));
+
+/** @type {Notify} Only errors stay until they are dismissed. */
+export function notify(text, { kind = "info", action, topic = text } = {}) {
+  dismissNotice(topic);
+  notices.value = [...notices.peek(), { text, kind, action, topic }].slice(-MAX_SHOWN);
 }
 
 /** @param {string} topic */
 export function dismissNotice(topic) {
-  for (const notice of [...byId("notices").children]) if (notice.getAttribute("data-topic") === topic) notice.remove();
+  notices.value = notices.peek().filter((notice) => notice.topic !== topic);
+}
+
+export function Notices() {
+  const region = h(
+    "div",
+    { id: "notices", "aria-live": "polite" },
+    notices.value.map((notice) => h(Toast, { key: notice.topic, notice })),
+  );
+  const dialog = openDialogs.value.at(-1);
+  return dialog ? createPortal(region, dialog) : region;
+}
+
+/** @param {{ notice: Notice }} props */
+function Toast({ notice }) {
+  const { text, kind, action, topic } = notice;
+  const ref = useRef(/** @type {HTMLDivElement | null} */ (null));
+  const dismiss = () => dismissNotice(topic);
+  useEffect(() => {
+    if (kind === "error") return;
+    const timer = setInterval(() => ref.current?.matches(":focus-within") || dismiss(), action ? ACTION_MS : INFO_MS);
+    return () => clearInterval(timer);
+  }, [notice]);
+  return h(
+    "div",
+    { ref, class: `notice ${kind}-notice`, role: kind === "error" ? "alert" : undefined },
+    h("p", null, text),
+    action && h(Button, { small: true, onClick: () => (dismiss(), action.run()) }, action.label),
+    h(IconButton, { icon: "close", label: "Dismiss", onClick: dismiss }),
+  );
 }

@@ -1,10 +1,10 @@
 // An app with no page around it, for the tests of js/game.
 
 import { makeApp } from "../../../site_src/js/app.js";
-import { SiteStorage } from "../../../site_src/js/game/storage.js";
 import { sanToTokens } from "../../../site_src/js/rules/tokens.js";
 import { makeSocket } from "../../../site_src/js/socket.js";
 import { MANIFEST, VOCAB } from "./games.js";
+import { MemoryArea, openStores } from "./storage.js";
 
 const SCALES = {
   lichess: [
@@ -16,19 +16,6 @@ const SCALES = {
     [1200, 1600],
   ],
 };
-
-/** Behaves as localStorage does: its keys are its own properties. */
-export class MemoryArea {
-  getItem(key) {
-    return Object.hasOwn(this, key) ? this[key] : null;
-  }
-  setItem(key, value) {
-    this[key] = value;
-  }
-  removeItem(key) {
-    delete this[key];
-  }
-}
 
 /** Plays the first of `preferred` that is legal, or else the first legal move. */
 export const preferring = (...preferred) => ({
@@ -73,18 +60,17 @@ export function openApp({
 } = {}) {
   const notices = [];
   const notify = (text) => notices.push(text);
-  const [storage, tab] = [area, tabArea].map((each) => new SiteStorage(() => each, siteId, notify));
+  const storage = openStores({ area, tabArea, siteId, notify });
   const app = makeApp({
     bots,
     storage,
-    tab,
     ratingScales: SCALES,
     thinkEdgesS: MANIFEST.think_edges_s,
     loadVocab: async () => VOCAB,
     notify,
   });
-  app.lobby.start();
+  app.starter.start();
   app.settings.update({ thinkDelayMs: [0, 0] }, { lasting: false });
-  const socket = makeSocket(app);
+  const socket = makeSocket(app, () => {});
   return { app, socket, notices, area, tabArea, moves: () => socket.state().moves.join(" ") };
 }

@@ -1,7 +1,13 @@
-/** @import { Arrow } from "../../game/types.js" */
 /** @import { Color } from "../../rules/moves.js" */
+import { h } from "preact";
 import { SQUARES } from "../../rules/pieces.js";
-import { fill, svg } from "../dom.js";
+
+/**
+ * @typedef {object} Arrow
+ * @property {string} uci One from a square to itself is a ring.
+ * @property {number} [weight] From 0 to 1.
+ * @property {"model" | "good" | "bad" | "green" | "red" | "blue" | "yellow"} [kind]
+ */
 
 /**
  * @param {string} square
@@ -13,18 +19,14 @@ export function placeOf(square, orientation) {
   return orientation === "w" ? [index % 8, 7 - (index >> 3)] : [7 - (index % 8), index >> 3];
 }
 
-/**
- * @param {SVGSVGElement} layer Eight units square.
- * @param {readonly Arrow[]} arrows One from a square to itself is a ring.
- * @param {Color} orientation
- */
-export function drawArrows(layer, arrows, orientation) {
+/** @param {{ arrows: readonly Arrow[], orientation: Color }} props */
+export function Arrows({ arrows, orientation }) {
   const shapes = arrows.toReversed().map(({ uci, weight = 0.7, kind = "model" }) => {
     const [[x, y], [toX, toY]] = [uci.slice(0, 2), uci.slice(2, 4)].map((square) => placeOf(square, orientation));
     const length = Math.hypot(toX - x, toY - y);
     const shaft = 0.035 + 0.085 * Math.sqrt(weight);
     const [head, neck] = [0.07 + 1.7 * shaft, length - 0.16 - 2.4 * shaft];
-    return svg("path", {
+    return h("path", {
       class: `arrow ${kind}`,
       "data-uci": uci,
       opacity: 0.4 + 0.5 * Math.sqrt(weight),
@@ -35,5 +37,5 @@ export function drawArrows(layer, arrows, orientation) {
           : `M.25 ${-shaft}H${neck}V${-head}L${length - 0.05} 0L${neck} ${head}V${shaft}H.25z`,
     });
   });
-  fill(layer, shapes);
+  return h("svg", { class: "arrows", viewBox: "0 0 8 8", "aria-hidden": true }, shapes);
 }

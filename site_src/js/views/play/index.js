@@ -1,106 +1,46 @@
-// The Play tab: the opponent and its level, the next game, and everything else folded away.
+// The Play screen: the game in hand, or the past games.
 
 /** @import { App } from "../../app.js" */
-/** @import { Settings } from "../../game/settings.js" */
-/** @import { Bot, Panel } from "../../game/types.js" */
-import { button, segmented, select } from "../controls.js";
-import { el, setText, whenChanged } from "../dom.js";
-import { showBoard } from "../page.js";
-import { lazyFold } from "../panels.js";
-import { mountLevel } from "./level.js";
+/** @import { Params } from "../router.js" */
+/** @import { ScreenProps } from "../screens.js" */
+import { h } from "preact";
+import { useLayoutEffect } from "preact/hooks";
+import { makeGame } from "../../game/record.js";
+import { messageOf } from "../../runtime/errors.js";
+import { Button } from "../controls.js";
+import { Page } from "../layout.js";
+import { lazy } from "../lazy.js";
+import { href, setParams } from "../router.js";
+import { GameView } from "./game.js";
 
-const TIME_CONTROLS = [
-  "60+0",
-  "120+1",
-  "180+0",
-  "180+2",
-  "300+0",
-  "300+3",
-  "600+0",
-  "600+5",
-  "900+10",
-  "1800+0",
-  "1800+20",
-];
+const PastGames = lazy(async () => (await import("./past-games.js")).PastGames, "past-games");
 
-/** @param {string | null} timeControl */
-function clockLabel(timeControl) {
-  if (!timeControl) return "No clock";
-  const [seconds, increment] = timeControl.split("+").map(Number);
-  return `${seconds % 60 ? `${seconds} s` : `${seconds / 60} min`}${increment ? ` + ${increment} s` : ""}`;
+/** These ask for a game. They are taken up once, so that a reload goes on with it. */
+const REQUEST = ["game", "fen", "moves", "color", "bot", "level", "from"];
+
+/** @param {ScreenProps} props */
+export function Screen({ app, params }) {
+  useLayoutEffect(() => {
+    if (!REQUEST.some((name) => name in params)) return;
+    setParams(Object.fromEntries(REQUEST.map((name) => [name, null])));
+    startGame(app, params).catch((error) =>
+      app.notify(`That game could not be opened. ${messageOf(error)}`, { kind: "error" }),
+    );
+  }, [params]);
+  if (params.view !== "games") return h(GameView, { app });
+  const back = h(Button, { href: href("play"), icon: "back" }, "Back to the board");
+  return h(Page, { title: "Past games", actions: back }, h(PastGames, { app }));
 }
 
-/**
- * @param {HTMLElement} host
- * @param {App} app
- * @returns {Panel}
- */
-export function mount(host, app) {
-  const opponent = select({
-    label: "Opponent",
-    options: [],
-    onChange: (/** @type {string} */ botId) => app.settings.update({ botId }),
-  });
-  const description = el("p", { class: "note", id: "bot-description" });
-  const level = mountLevel(app);
-  const color = segmented({
-    label: "Play as",
-    options: /** @type {const} */ ([
-      { value: "w", label: "White" },
-      { value: "random", label: "Random" },
-      { value: "b", label: "Black" },
-    ]),
-    onChange: (value) => app.settings.update({ color: value }),
-  });
-  const clock = select({
-    label: "Clock",
-    options: [],
-    onChange: (/** @type {string | null} */ timeControl) => app.settings.update({ timeControl }),
-  });
-  const styleFold = lazyFold("Playing style", app, () => import("./style.js"));
-  const folds = [
-    lazyFold("Your rating and name", app, () => import("./rating.js")),
-    styleFold,
-    Object.assign(
-      lazyFold("Import and share", app, () => import("./share.js")),
-      { id: "import-fold" },
-    ),
-    lazyFold("Past games", app, () => import("./history.js")),
-    lazyFold("Options", app, () => import("./options.js")),
-  ];
-  host.append(
-    level.node,
-    el("div", { class: "pair" }, color, clock),
-    button("New game", () => (app.lobby.newGame(), showBoard()), { kind: "primary wide" }),
-    el("div", { class: "opponent" }, opponent, description),
-    el("div", { class: "folds" }, folds),
-  );
-
-  const drawBots = whenChanged((/** @type {readonly Bot[]} */ bots, /** @type {Bot} */ bot) => {
-    opponent.setOptions(bots.map(({ id, name }) => ({ value: id, label: name })));
-    opponent.set(bot.id);
-    setText(description, bot.description);
-  });
-  const drawSettings = whenChanged((/** @type {Settings} */ { color: chosen, timeControl }) => {
-    color.set(chosen);
-    clock.setOptions(
-      [...new Set([null, ...TIME_CONTROLS, timeControl])].map((value) => ({ value, label: clockLabel(value) })),
-    );
-    clock.set(timeControl);
-  });
-  const drawStyle = whenChanged((/** @type {string | null} */ style) => {
-    styleFold.firstElementChild?.setAttribute("data-value", style ?? "");
-    // A style from a link may need a download, or not be understood, and that is reported inside the fold.
-    if (style) styleFold.open = true;
-  });
-
-  return {
-    update(state) {
-      drawBots(state.bots, state.bot);
-      drawSettings(state.settings);
-      drawStyle(state.settings.style);
-      level.update(state.bot, state.settings);
-      for (const fold of folds) fold.update(state);
-    },
-  };
+/** @param {App} app @param {Params} request */
+async function startGame(app, { game, fen, moves, color, bot, level, from }) {
+  if (game) return app.starter.openSaved(game);
+  const player = color === "w" || color === "b" ? color : undefined;
+  const line = { startFen: fen, moves: moves?.split(/[\s,]+/).filter(Boolean) };
+  // A line that is not legal must be refused before the opponent has changed.
+  makeGame(line);
+  if (bot || level) app.starter.chooseOpponent({ botId: bot, level: level ? Number(level) : undefined });
+  if (fen || moves || from) app.starter.playFrom({ ...line, player });
+  else app.starter.newGame(player);
+  if (from) app.storage.screens.write("play", { gameId: app.state.game.id, from });
 }

@@ -45,8 +45,7 @@ export const botSeat = (setup, level) => ({
 });
 
 /** @type {(game: Game) => Seat | null} The bot's, in a game that the player has yet to finish. */
-export const opponentSeat = (game) =>
-  game.player && !game.outcome && game.kind !== "puzzle" ? game.seats[opposite(game.player)] : null;
+export const opponentSeat = (game) => (game.player && !game.outcome ? game.seats[opposite(game.player)] : null);
 
 /**
  * Seats the player and the chosen bot, and decides whether the game still counts toward the rating estimate.
@@ -69,6 +68,16 @@ export function seated(game, setup) {
   const next = cause ? unrated({ ...game, ...afresh, seats }, cause) : { ...game, ...afresh, seats };
   const same = next.unratedBy === game.unratedBy && next.rated === game.rated;
   return same && JSON.stringify(seats) === JSON.stringify(game.seats) ? game : next;
+}
+
+/**
+ * As `seated`, but a rated game under way keeps its opponent, since the player has not agreed to unrate it.
+ * @param {Game} game
+ * @param {Setup} setup
+ */
+export function seatedIfHarmless(game, setup) {
+  const next = seated(game, setup);
+  return isBegun(game) && game.rated && !next.rated ? game : next;
 }
 
 /** @type {(game: Game, setup: Setup) => UnratedBy | null} */
@@ -104,7 +113,7 @@ export function settingsToKeep(game, setup) {
  */
 export function absentSeat(state) {
   if (state.game.outcome) return undefined;
-  return Object.values(seated(state.game, state).seats).find(
+  return Object.values(seatedIfHarmless(state.game, state).seats).find(
     ({ modelId }) => modelId !== null && !state.bots.some(({ id }) => id === modelId),
   );
 }

@@ -5,11 +5,10 @@
 /** @import { Store } from "./store.js" */
 /** @import { Bot } from "./types.js" */
 import { isBegun, isPlayersTurn } from "./record.js";
-import { opponentSeat, seated, settingsToKeep } from "./seating.js";
-import { botSettingsOf } from "./settings.js";
+import { opponentSeat, seated, seatedIfHarmless, settingsToKeep } from "./seats.js";
 
-/** Keeps the list of bots, and decides when the chosen one and its settings reach the game on the board. */
-export class Opponents {
+/** Keeps the list of bots, and decides when the chosen one and its settings reach the game in hand. */
+export class BotList {
   #store;
   #settings;
   #models;
@@ -47,8 +46,13 @@ export class Opponents {
     if (this.#hasPartFor(id)) this.#changeOpponent();
   }
 
-  /** Undoes the changes that would reach the game's opponent with the player's next move. */
-  keep() {
+  /** The chosen bot and its settings take over the game at once, even if that unrates it. */
+  applyChange() {
+    this.#referee.commit(seated(this.#referee.gameNow(), this.#store.state));
+  }
+
+  /** Sets the settings back to those of the game's opponent. */
+  undoChange() {
     this.#settings.update(settingsToKeep(this.#store.state.game, this.#store.state), { lasting: false });
   }
 
@@ -66,7 +70,7 @@ export class Opponents {
   }
 
   /**
-   * A game under way takes up a change with the player's next move, so one that is left keeps its own opponent.
+   * A game under way takes up a harmless change with the player's next move, so one that is left keeps its opponent.
    * @param {Partial<Settings>} patch Settings that have just changed.
    */
   #applySettings(patch) {
@@ -75,35 +79,21 @@ export class Opponents {
     if ("botId" in patch && !("personalLevel" in patch))
       this.#settings.remember({ personalLevel: null }, { lasting: false });
     if ("botId" in patch) this.#changeOpponent();
-    if (game.kind === "watch") this.#alterBothBots(patch);
     // After a failure there is no next move to wait for, and the change may be the cure.
-    else if (unbegun || (this.#store.state.failure && !isPlayersTurn(game))) this.#reseat();
+    if (unbegun || (this.#store.state.failure && !isPlayersTurn(game))) this.#reseat();
   }
 
   /** On the bot's turn, the new one answers in its place. */
   #changeOpponent() {
     this.loadChosen();
     const game = this.#referee.gameNow();
-    const next = isBegun(game) && isPlayersTurn(game) ? game : seated(game, this.#store.state);
-    this.#referee.commit(next, {}, { save: next !== this.#store.state.game });
+    const next = isBegun(game) && isPlayersTurn(game) ? game : seatedIfHarmless(game, this.#store.state);
+    this.#referee.commit(next, { save: next !== this.#store.state.game });
   }
 
   #reseat() {
     const game = this.#referee.gameNow();
-    const next = seated(game, this.#store.state);
+    const next = seatedIfHarmless(game, this.#store.state);
     if (next !== game) this.#referee.commit(next);
-  }
-
-  /** @param {Partial<Settings>} patch The style is left as it was chosen for each side. */
-  #alterBothBots(patch) {
-    const { game, settings } = this.#store.state;
-    const { style, ...shared } = botSettingsOf(settings);
-    const changes = Object.fromEntries(Object.entries(shared).filter(([name]) => name in patch));
-    if (game.outcome || Object.keys(changes).length === 0) return;
-    const [w, b] = [game.seats.w, game.seats.b].map((seat) => ({
-      ...seat,
-      settings: { ...(seat.settings ?? { style, ...shared }), ...changes },
-    }));
-    this.#referee.commit({ ...game, seats: { w, b } });
   }
 }

@@ -1,49 +1,46 @@
 /** @import { Color } from "../rules/moves.js" */
+/** @import { SiteStorage } from "../storage/local.js" */
 /** @import { Archive } from "./archive.js" */
-/** @import { Opponents } from "./opponents.js" */
+/** @import { BotList } from "./bot-list.js" */
 /** @import { Referee } from "./referee.js" */
 /** @import { SavedSettings } from "./saved-settings.js" */
 /** @import { Settings } from "./settings.js" */
-/** @import { SiteStorage } from "./storage.js" */
 /** @import { Store } from "./store.js" */
 /** @import { Game, Notify } from "./types.js" */
 import { opposite } from "../rules/moves.js";
 import { START_FEN } from "../rules/position.js";
-import { hasTags } from "./archive.js";
-import { withClocksReset } from "./clock.js";
+import { withTimeControl } from "./clock.js";
 import { isBegun, makeGame, sideToMove } from "./record.js";
-import { botSeat, opponentSeat, seated, settingsToKeep } from "./seating.js";
+import { opponentSeat, seated, settingsToKeep } from "./seats.js";
 import { validSettings } from "./settings.js";
 
-/** Decides which game is on the board: a new one, a saved one, a link's or a puzzle. */
-export class Lobby {
-  /** @type {Game | null} The game to go back to from a puzzle. */
-  #setAside = null;
+/** Starts the game in hand: a new one, a saved one or a link's. The one that it replaces stays among the past games. */
+export class Starter {
   #store;
   #settings;
-  #opponents;
+  #botList;
   #referee;
   #archive;
-  #storage;
+  #local;
   #notify;
 
   /**
    * @param {object} parts
    * @param {Store} parts.store
    * @param {SavedSettings} parts.settings
-   * @param {Opponents} parts.opponents
+   * @param {BotList} parts.botList
    * @param {Referee} parts.referee
    * @param {Archive} parts.archive
-   * @param {SiteStorage} parts.storage
+   * @param {SiteStorage} parts.local
    * @param {Notify} parts.notify
    */
-  constructor({ store, settings, opponents, referee, archive, storage, notify }) {
+  constructor({ store, settings, botList, referee, archive, local, notify }) {
     this.#store = store;
     this.#settings = settings;
-    this.#opponents = opponents;
+    this.#botList = botList;
     this.#referee = referee;
     this.#archive = archive;
-    this.#storage = storage;
+    this.#local = local;
     this.#notify = notify;
     settings.onUpdate((patch) => this.#applySettings(patch));
   }
@@ -51,15 +48,15 @@ export class Lobby {
   /** Goes on with the saved game, or starts the first. */
   start() {
     const [first] = this.#store.state.bots;
-    const firstBefore = this.#storage.read("firstBot");
+    const firstBefore = this.#local.read("firstBot");
     const isNew = firstBefore !== null && firstBefore !== first.id;
-    if (firstBefore !== first.id) this.#storage.write("firstBot", first.id);
+    if (firstBefore !== first.id) this.#local.write("firstBot", first.id);
     if (isNew) this.#settings.remember({ botId: null });
     const saved = this.#archive.loadCurrent();
-    if (saved) {
+    if (saved?.player) {
       this.#reopen(saved, isNew ? {} : this.#settings.ofTab());
     } else {
-      this.#opponents.loadChosen();
+      this.#botList.loadChosen();
       this.newGame();
     }
     if (isNew && this.#store.state.bot !== first) {
@@ -83,26 +80,28 @@ export class Lobby {
     this.#begin({ ...game, player: player ?? sideToMove(game) });
   }
 
-  /** @param {import("./link.js").Link} link To play on, its settings are taken up for this tab only. */
-  follow({ game, color, toReview, settings }) {
-    if (toReview) return this.view(game);
+  /**
+   * Chooses the opponent for a game that is about to be started, in this tab. Throws the cause if it cannot be had.
+   * @param {{ botId?: string, level?: number }} wanted
+   */
+  chooseOpponent({ botId = this.#store.state.bot.id, level }) {
+    const bot = this.#store.state.bots.find(({ id }) => id === botId);
+    if (!bot) throw new Error("That opponent is not on this site.");
+    const levels = bot.manifest?.persona ? { personalLevel: level ?? null } : level === undefined ? {} : { level };
+    this.#settings.remember({ botId, ...levels }, { lasting: false });
+    this.#botList.loadChosen();
+  }
+
+  /** @param {import("./link.js").Link} link One to play on. Its settings are taken up for this tab only. */
+  follow({ game, color, settings }) {
     const known = settings.botId === null || this.#store.state.bots.some(({ id }) => id === settings.botId);
     const personalLevel = (known && settings.level) || null;
     this.#settings.remember({ ...settings, botId: known ? settings.botId : null, personalLevel }, { lasting: false });
-    this.#opponents.loadChosen();
+    this.#botList.loadChosen();
     if (!known) this.#notify(`The link's bot is not on this site, so ${this.#store.state.bot.name} plays instead.`);
     if (game.plies.length === 0 && game.startFen === START_FEN) return this.newGame(color ?? "w");
     const drill = this.#withCurrentSettings({ ...game, kind: "drill", player: color ?? sideToMove(game) });
-    this.show({ ...drill, clocksMs: game.clocksMs ?? drill.clocksMs });
-  }
-
-  /** @param {Game} game From a link or a PGN, to be looked at. However often it is opened, it is saved once. */
-  view(game) {
-    const id = this.#archive.find(game, this.#store.state.settings.name);
-    if (!id) return this.show(game);
-    this.openSaved(id);
-    // A PGN may have been annotated since.
-    if (hasTags(game)) this.show({ ...game, id, startedAt: this.#store.state.game.startedAt });
+    this.#referee.takeUp({ ...drill, clocksMs: game.clocksMs ?? drill.clocksMs });
   }
 
   /** The same line again or, for a whole game, one with the colours swapped. */
@@ -113,51 +112,18 @@ export class Lobby {
     else this.newGame(game.player ? opposite(game.player) : undefined);
   }
 
-  /** @param {Record<Color, { botId: string, level: number | null, style: string | null }>} sides Model against model. */
-  watch(sides) {
-    const seat = (/** @type {Color} */ color) => {
-      const bot = this.#store.state.bots.find(({ id }) => id === sides[color].botId);
-      if (!bot) throw new Error(`There is no bot named ${sides[color].botId}.`);
-      const settings = { ...this.#store.state.settings, style: sides[color].style };
-      return botSeat({ ...this.#store.state, bot, settings }, sides[color].level);
-    };
-    this.show(makeGame({ kind: "watch", seats: { w: seat("w"), b: seat("b") } }));
-  }
-
   /**
-   * Puts another game on the board. The one it replaces stays among the past games.
-   * @param {Game} game
-   * @param {{ save?: boolean }} [options]
+   * Rejects with the cause if the player has no such game.
+   * @param {string} id
    */
-  show(game, options) {
-    this.#referee.saveClock();
-    const old = this.#referee.gameNow();
-    this.#setAside = game.kind !== "puzzle" ? null : (this.#setAside ?? old);
-    this.#referee.clockHeld = true;
-    this.#store.change({ paused: false });
-    this.#referee.commit(
-      game,
-      { cursor: game.plies.length, sideLine: [], arrows: [], orientation: game.player ?? "w" },
-      options,
-    );
-  }
-
-  /** @param {string} id One of `archive.list()`. */
-  openSaved(id) {
-    this.#referee.saveClock();
-    this.#store.change({ game: this.#referee.gameNow(), clock: null });
-    const game = this.#archive.load(id);
+  async openSaved(id) {
+    if (id === this.#store.state.game.id) return;
+    if (!(await this.#archive.read(id))?.player) throw new Error("That is not one of your games in this browser.");
+    // Nothing more may be saved of the game in hand once the archive has turned to the other.
+    this.#referee.stop();
+    const game = await this.#archive.load(id);
     if (game) this.#reopen(game);
     else this.#referee.resume();
-  }
-
-  leavePuzzle() {
-    if (this.#setAside) this.#putBack(this.#setAside);
-  }
-
-  /** @param {Game} game The puzzle on the board, a move further on or back. */
-  continuePuzzle(game) {
-    this.#referee.commit(game, { cursor: game.plies.length });
   }
 
   /** @param {Partial<Settings>} patch A colour or a clock that is chosen before the player has moved applies to this game. */
@@ -170,16 +136,16 @@ export class Lobby {
 
   /** @param {Game} game */
   #withCurrentSettings(game) {
-    return withClocksReset({ ...seated(game, this.#store.state), timeControl: this.#store.state.settings.timeControl });
+    return withTimeControl(seated(game, this.#store.state), this.#store.state.settings.timeControl);
   }
 
   /** @param {Game} game */
   #begin(game) {
-    this.show({ ...this.#withCurrentSettings({ ...game, outcome: null }), outcome: game.outcome });
+    this.#referee.takeUp({ ...this.#withCurrentSettings({ ...game, outcome: null }), outcome: game.outcome });
   }
 
   /**
-   * @param {Game} game A saved one. If it is unfinished, the settings go back to those that it was played with.
+   * @param {Game} game A saved one. If it is under way, the settings go back to its own; if not, it follows them.
    * @param {Partial<Settings>} [chosenSince] These stay as they are.
    */
   #reopen(game, chosenSince = {}) {
@@ -187,17 +153,12 @@ export class Lobby {
       const own = { ...settingsToKeep(game, this.#store.state), ...validSettings({ timeControl: game.timeControl }) };
       this.#settings.remember({ ...own, ...chosenSince }, { lasting: false });
     }
-    this.#opponents.loadChosen();
-    this.#putBack(game);
-  }
-
-  /** @param {Game} game A saved one. Until the player has moved, it follows the settings. */
-  #putBack(game) {
+    this.#botList.loadChosen();
     let next = game;
     if (opponentSeat(game) && !isBegun(game)) {
       const sameClock = game.timeControl === this.#store.state.settings.timeControl;
       next = sameClock ? seated(game, this.#store.state) : this.#withCurrentSettings(game);
     }
-    this.show(next, { save: next !== game });
+    this.#referee.takeUp(next, { save: next !== game });
   }
 }

@@ -1,0 +1,152 @@
+// What Home offers beside the game in hand: the next opponent, the drills that are due, and the latest games.
+
+/** @import { ComponentChildren } from "preact" */
+/** @import { App } from "../../app.js" */
+/** @import { GameRow } from "../../storage/games.js" */
+/** @import { IconName } from "../icons.js" */
+import { h } from "preact";
+import { useEffect, useState } from "preact/hooks";
+import { estimateRating } from "../../game/rating-estimate.js";
+import { isBegun } from "../../game/record.js";
+import { DEFAULT_LEVEL, levelOf, playerElo } from "../../game/seats.js";
+import { opposite } from "../../rules/moves.js";
+import { Button } from "../controls.js";
+import { levelLabel, verdictOf } from "../game-words.js";
+import { Icon } from "../icons.js";
+import { Card } from "../layout.js";
+import { useAsync } from "../lazy.js";
+import { href } from "../router.js";
+import { openSettings } from "../settings-dialog.js";
+
+const LATEST_GAMES = 3;
+const LEVEL_STEP = 50;
+const DAY = new Intl.DateTimeFormat(undefined, { day: "numeric", month: "short" });
+
+/** @type {(count: number, noun: string) => string} */
+const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
+
+/** @param {{ app: App }} props */
+export function Cards({ app }) {
+  const { game, bot, settings } = app.state;
+  const stored = useStored(app);
+  if (!stored) return null;
+  const { games, drills } = stored;
+  const estimate = estimateRating(games, playerElo(app.state) ?? DEFAULT_LEVEL);
+  const suggested = estimate && !bot.manifest?.persona ? LEVEL_STEP * Math.round(estimate.elo / LEVEL_STEP) : undefined;
+  const level = levelOf(app.state, suggested);
+  const others = games.filter(({ id, player }) => player && id !== game.id).slice(0, LATEST_GAMES);
+  return h(
+    "div",
+    { class: "stack home-cards" },
+    (isBegun(game) || game.outcome || (suggested && level !== levelOf(app.state))) &&
+      h(
+        Suggestion,
+        {
+          icon: "pawn",
+          title: "Next opponent",
+          text: [bot.name, level && levelLabel(level)].filter(Boolean).join(", "),
+        },
+        h(Button, { href: href("play", { bot: bot.id, level }) }, "New game"),
+      ),
+    drills.due > 0
+      ? h(
+          Suggestion,
+          { icon: "learn", title: `${counted(drills.due, "drill")} due`, text: "From the mistakes in your own games." },
+          h(Button, { href: href("learn", { part: "mistakes" }), kind: "soft" }, "Practise"),
+        )
+      : h(
+          Suggestion,
+          {
+            icon: "learn",
+            title: "No drills are due",
+            text: drills.total > 0 ? "They come back when it is time." : "Reviews turn mistakes into drills.",
+          },
+          h(Button, { href: href("learn", { part: "puzzles" }) }, "Puzzles"),
+        ),
+    h(
+      Suggestion,
+      {
+        icon: "chart",
+        id: "rating-estimate",
+        title: estimate ? `Your rating: ${estimate.elo} ± ${estimate.spread}` : "Your rating",
+        text: estimate
+          ? `On Lichess's scale, from ${counted(estimate.games, "game")}.`
+          : "Estimated from games with no help.",
+      },
+      !estimate && settings.rating === null && h(Button, { onClick: openSettings }, "Set it"),
+    ),
+    others.length > 0
+      ? h(
+          Card,
+          {
+            title: "Latest games",
+            actions: h(Button, { href: href("play", { view: "games" }), kind: "quiet", small: true }, "All games"),
+          },
+          h("ul", { class: "list" }, others.map(gameRow)),
+        )
+      : h(
+          Suggestion,
+          {
+            icon: "players",
+            title: "Face a rival",
+            text: "A bot made from anyone's games.",
+          },
+          h(Button, { href: href("players") }, "Players"),
+        ),
+  );
+}
+
+/** @param {App} app */
+function useStored({ storage }) {
+  const [version, setVersion] = useState({});
+  const [stored, setStored] = useState(
+    /** @type {{ games: GameRow[], drills: { total: number, due: number } } | null} */ (null),
+  );
+  useEffect(() => {
+    const stops = /** @type {const} */ (["games", "drills"]).map((topic) =>
+      storage.subscribe(topic, () => setVersion({})),
+    );
+    return () => stops.forEach((stop) => stop());
+  }, []);
+  useAsync(
+    async (signal) => {
+      const [games, drills] = await Promise.all([storage.games.list(), storage.drills.counts(Date.now())]);
+      if (!signal.aborted) setStored({ games, drills });
+    },
+    [version],
+  );
+  return stored;
+}
+
+/** @param {{ icon: IconName, id?: string, title: string, text: string, children?: ComponentChildren }} props */
+function Suggestion({ icon, id, title, text, children }) {
+  return h(
+    "section",
+    { class: "card home-suggestion", id },
+    h(Icon, { name: icon }),
+    h("div", null, h("h3", null, title), h("p", { class: "muted small" }, text)),
+    children,
+  );
+}
+
+/** @param {GameRow} row */
+function gameRow(row) {
+  const { id, seats, player, outcome, startedAt } = row;
+  const { name, elo } = seats[opposite(player ?? "w")];
+  return h(
+    "li",
+    { key: id },
+    h(
+      "a",
+      { class: "item", href: href(outcome ? "study" : "play", { game: id }) },
+      h(
+        "span",
+        null,
+        h("bdi", null, name),
+        elo && ` ${elo}`,
+        h("small", null, `${outcome ? verdictOf(row) : "Unfinished"} · ${DAY.format(startedAt)}`),
+      ),
+      h("span", { class: "home-link" }, outcome ? "Review" : "Go on"),
+    ),
+  );
+}
