@@ -2,7 +2,8 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 
 import { formatClock } from "../../site_src/js/game/clock.js";
-import { describeOutcome } from "../../site_src/js/game/record.js";
+import { parsePremove } from "../../site_src/js/game/premove.js";
+import { describeOutcome, positionAfter } from "../../site_src/js/game/record.js";
 import { botOf, openApp, preferring, settle } from "./support/app.js";
 import { seededRandom } from "./support/games.js";
 
@@ -20,11 +21,11 @@ const judging = (outlook) => ({
 
 const INTERRUPTIONS = {
   "a takeback": [(app) => app.actions.takeBack(), ""],
-  "a new game": [(app) => app.lobby.newGame(), ""],
+  "a new game": [(app) => app.starter.newGame(), ""],
   "a resignation": [(app) => app.actions.resign(), "e4"],
-  "a change of model": [(app) => app.opponents.add(botOf(preferring("c5"))), "e4 c5"],
+  "a change of model": [(app) => app.botList.add(botOf(preferring("c5"))), "e4 c5"],
   "a new game that reaches the same position": [
-    (app) => (app.opponents.add(botOf(preferring("c5"))), app.lobby.newGame(), app.actions.move("e4")),
+    (app) => (app.botList.add(botOf(preferring("c5"))), app.starter.newGame(), app.actions.move("e4")),
     "e4 c5",
   ],
 };
@@ -59,10 +60,10 @@ test("whatever the player does and whenever, each reply was asked for in its own
     assert.equal(failure, null);
     if (!game.plies.at(-1)?.output) return;
     landed++;
-    assert.equal(game.plies.at(-1).san, app.models.context({ ply: game.plies.length - 1 }).legalMoves[0]);
+    assert.equal(game.plies.at(-1).san, app.models.context(game, game.plies.slice(0, -1)).legalMoves[0]);
   });
   const move = () => {
-    const { legalMoves } = app.models.context();
+    const { legalMoves } = app.models.context(app.state.game);
     if (!app.state.thinking && !app.state.game.outcome)
       app.actions.move(legalMoves[Math.floor(random() * legalMoves.length)]);
   };
@@ -72,7 +73,7 @@ test("whatever the player does and whenever, each reply was asked for in its own
     move,
     move,
     () => app.actions.takeBack(),
-    () => app.lobby.rematch(),
+    () => app.starter.rematch(),
     () => app.settings.update({ level: 900 }),
     () => app.referee.retry(),
   ];
@@ -91,7 +92,7 @@ test("a premove is played after the reply if it is still legal", async () => {
     const slow = slowModel("d5");
     const { app, moves } = openApp({ bots: [botOf(slow)] });
     app.actions.move("e4");
-    app.board.setPremove(premove);
+    app.actions.setPremove(premove);
     await settle();
     slow.answer();
     await app.store.until(({ game }) => game.plies.length > 1);
@@ -104,17 +105,17 @@ test("a premove is played after the reply if it is still legal", async () => {
 test("a move that is typed while the bot thinks is a premove, or is refused with its cause", async () => {
   const slow = slowModel("d5");
   const { app, moves } = openApp({ bots: [botOf(slow)] });
-  app.actions.enter("e4");
+  app.actions.move("e4");
+  const read = (text) => parsePremove(positionAfter(app.state.game.startFen, app.state.game.plies), text);
   const causes = { Nf6: /no White knight can move to f6/, hello: /not a move/, "O-O": /a piece is in the way/ };
-  for (const [text, cause] of Object.entries(causes)) assert.throws(() => app.actions.enter(text), cause);
-  app.actions.enter("exd5");
+  for (const [text, cause] of Object.entries(causes)) assert.throws(() => read(text), cause);
+  app.actions.setPremove(read("exd5"));
   assert.equal(app.state.premove, "e4d5");
   await settle();
   slow.answer();
   await app.store.until(({ game }) => game.plies.length > 1);
   assert.equal(moves(), "e4 d5 exd5");
-  app.settings.update({ premoves: false });
-  assert.throws(() => app.actions.enter("d4"), /not your turn/);
+  assert.throws(() => app.actions.move("d4"), /not your turn/);
   app.actions.resign();
 });
 
@@ -132,6 +133,29 @@ test("the clock starts at the player's first move, adds the increment, and goes 
   assert.deepEqual(app.state.game.clocksMs, before);
   app.actions.resign();
   assert.equal(app.state.clock, null);
+});
+
+test("a clock that is chosen after the bot's first move is the same for both sides", async () => {
+  const { app } = openApp();
+  app.settings.update({ timeControl: "600+1", color: "b" });
+  await app.store.until(({ game }) => game.plies.length === 1);
+  const clocks = (timeControl) => {
+    app.settings.update({ timeControl });
+    return [app.state.game.clocksMs, app.state.game.plies[0].clockMs];
+  };
+  assert.deepEqual(clocks("180+1"), [{ w: 181_000, b: 180_000 }, 181_000]);
+  assert.deepEqual(clocks(null), [null, null]);
+  assert.deepEqual(clocks("60+0"), [{ w: 60_000, b: 60_000 }, 60_000]);
+});
+
+test("a game is dated by the player's first move, however long its board stood empty", async (t) => {
+  const { app, socket } = openApp();
+  const weeksLater = Date.now() + 21 * 86_400_000;
+  const now = t.mock.method(Date, "now", () => weeksLater);
+  await socket.play("e4");
+  now.mock.mockImplementation(() => weeksLater + 86_400_000);
+  await socket.play("d4");
+  assert.equal((await app.storage.games.list())[0].startedAt, weeksLater);
 });
 
 test("a fallen flag loses, or draws against a bare king", async () => {
@@ -164,7 +188,7 @@ test("the bot resigns a lost game, but not a drill and not without manners", asy
     return socket.state().result;
   };
   assert.equal(await resultAfter(() => {}), "1-0");
-  assert.equal(await resultAfter((app) => app.lobby.playFrom({})), null);
+  assert.equal(await resultAfter((app) => app.starter.playFrom({})), null);
   assert.equal(await resultAfter((app) => app.settings.update({ manners: false })), null);
 });
 
@@ -184,7 +208,7 @@ test("the bot offers a draw in a long, level game, and the player can take it", 
   const { app, socket } = openApp({ bots: [botOf(judging({ wdl: [0.1, 0.8, 0.1], chances: 0 }))] });
   const random = seededRandom(2);
   while (!app.state.drawOffered) {
-    const { legalMoves } = app.models.context();
+    const { legalMoves } = app.models.context(app.state.game);
     await socket.play(legalMoves[Math.floor(random() * legalMoves.length)]);
   }
   assert.equal(socket.state().moves.length, 62);
@@ -248,13 +272,7 @@ test("taking back a finished game keeps it, and a rematch swaps colours", async 
   app.actions.resign();
   app.actions.takeBack();
   assert.equal(moves(), "e4 e5");
-  assert.deepEqual(
-    app.archive
-      .list()
-      .map(({ outcome }) => outcome?.result ?? "*")
-      .sort(),
-    ["*", "0-1"],
-  );
-  app.lobby.rematch();
-  assert.deepEqual([app.state.game.player, app.state.orientation], ["b", "b"]);
+  assert.deepEqual((await app.storage.games.list()).map(({ outcome }) => outcome?.result ?? "*").sort(), ["*", "0-1"]);
+  app.starter.rematch();
+  assert.equal(app.state.game.player, "b");
 });

@@ -18,7 +18,9 @@ for (const [fault, file, source, rule] of [
     'export { resigns } from "../play/etiquette.js";',
     "no-restricted-paths",
   ],
-  ["a lazy import from a higher layer", "game/clock.js", 'import("../views/dom.js");', "no-restricted-paths"],
+  ["a lazy import from a higher layer", "game/clock.js", 'import("../views/router.js");', "no-restricted-paths"],
+  ["one screen's import of another", "views/lab/index.js", 'import "../play/seats.js";', "no-restricted-paths"],
+  ["a shared view's import of a screen", "views/scores.js", 'import "./play/seats.js";', "no-restricted-paths"],
   ["a circle within a layer", "rules/moves.js", 'export { parseFen } from "./fen.js";', "no-cycle"],
   ["a circle through a lazy import", "style/clauses.js", 'import("./parsing.js");', "no-cycle"],
 ]) {

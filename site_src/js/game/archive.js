@@ -107,8 +107,11 @@ export class Archive {
       ({ kind, outcome, plies, opening }) =>
         (kind === "imported" || outcome) && plies === moves.length && opening === openingOf(moves),
     );
+    // A game that was played here has tags only in its PGN, which may be from before the player gave a name.
+    const versions = (/** @type {SavedGame} */ saved) =>
+      saved.player ? [name, null].map((signer) => ({ ...signed(saved, signer), tags: game.tags })) : [saved];
     return (await this.#storage.games.read(alike.map(({ id }) => id))).find(
-      ({ saved }) => String(saved.moves) === String(moves) && summary(signed(saved, name)) === summary(game),
+      ({ saved }) => String(saved.moves) === String(moves) && versions(saved).map(summary).includes(summary(game)),
     )?.saved.id;
   }
 

@@ -2,6 +2,7 @@
 
 /** @import { PgnGame } from "../rules/pgn.js" */
 /** @import { Game, Result } from "./types.js" */
+import { terminationOf } from "../rules/endings.js";
 import { makeUci } from "../rules/moves.js";
 import { checkGame } from "../rules/pgn.js";
 import { START_FEN } from "../rules/position.js";
@@ -15,13 +16,13 @@ const OWN_TAGS = ["White", "Black", "Result", "SetUp", "FEN"];
 export const keptTags = (tags) => Object.fromEntries(tags.filter(([tag]) => !OWN_TAGS.includes(tag)));
 
 /**
- * @param {string} termination The tag, as the standard, Lichess and Chess.com write it.
+ * @param {Map<string, string>} headers As the standard, Lichess and Chess.com write them.
  * @param {Result} result
- * @returns {string} Why a game ended, if its last position does not show it.
+ * @returns {string} Why a game ended, if its last position does not show it. Empty if the tags do not say.
  */
-function endingOf(termination, result) {
-  if (/time forfeit|on time|timeout/i.test(termination)) return "time";
-  if (!/^\s*normal\s*$|by (resignation|agreement)/i.test(termination)) return "";
+function endingOf(headers, result) {
+  if (terminationOf({ headers, site: null }) === "time") return "time";
+  if (!/^normal$|by (resignation|agreement)$/i.test(headers.get("Termination")?.trim() ?? "")) return "";
   return result === "1/2-1/2" ? "agreement" : "resignation";
 }
 
@@ -38,7 +39,7 @@ export function gameFromPgn(pgn) {
     moves: moves.map(makeUci),
     seats: { w: personSeat(named(white) || "White", whiteElo), b: personSeat(named(black) || "Black", blackElo) },
     timeControl: timeControl && `${timeControl.baseS}+${timeControl.incrementS}`,
-    outcome: result && { result, reason: endingOf(pgn.headers.get("Termination") ?? "", result) },
+    outcome: result && { result, reason: endingOf(pgn.headers, result) },
     tags: keptTags([...pgn.headers]),
   });
   const plies = game.plies.map((ply, index) => ({

@@ -34,7 +34,7 @@ export function href(screen, params = {}) {
  * @returns {Route | null} Null unless it is an address.
  */
 export function parseAddress(fragment) {
-  const [whole, name, query] = /^(?:#?|#\/(\w*)\/?(?:\?(.*))?)$/.exec(fragment) ?? [];
+  const [whole, name, query] = /^(?:#?|#\/([^?]*?)\/?(?:\?(.*))?)$/.exec(fragment) ?? [];
   if (whole === undefined) return null;
   const screen = SCREEN_NAMES.find((known) => known === name) ?? "home";
   return { screen, params: Object.fromEntries(new URLSearchParams(query)) };

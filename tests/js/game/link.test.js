@@ -25,7 +25,7 @@ test("a link to play on carries the game, its settings and the time left", () =>
   assert.deepEqual([link.game.startFen, sans(link.game), link.color], [game.startFen, sans(game), "b"]);
   assert.deepEqual({ ...defaultSettings(), ...link.settings }, settings);
   const { app } = openApp();
-  app.lobby.follow(link);
+  app.starter.follow(link);
   assert.deepEqual([app.state.game.timeControl, app.state.game.clocksMs], ["180+2", game.clocksMs]);
 });
 
@@ -39,19 +39,25 @@ test("a finished game is shown as it was played, saved once, and changes nothing
   const { app } = openApp();
   app.settings.update({ level: 900, timeControl: "60+0" });
   const { settings } = app.state;
-  for (let opening = 0; opening < 3; opening++) {
-    app.lobby.newGame();
-    app.lobby.follow(viaUrl(fragment));
-  }
-  const { seats, outcome, timeControl } = app.state.game;
+  let id;
+  for (let opening = 0; opening < 3; opening++) id = await app.archive.add(viaUrl(fragment).game, null);
+  const { seats, outcome, timeControl } = await app.archive.read(id);
   assert.deepEqual(
     [seats.w.name, seats.w.elo, seats.b.name, seats.b.elo, seats.b.settings.goal, timeControl, outcome],
     [NAME, 1300, "Stub", 2200, "win", "300+3", { result: "0-1", reason: "resignation" }],
   );
-  assert.deepEqual([app.state.settings, app.archive.list().length], [settings, 1]);
-  sharer.app.lobby.follow(viaUrl(fragment));
-  assert.equal(sharer.app.archive.list().length, 1);
+  assert.deepEqual([app.state.settings, (await app.storage.games.list()).length], [settings, 1]);
+  assert.equal(await sharer.app.archive.add(viaUrl(fragment).game, NAME), sharer.app.state.game.id);
   assert.equal(signed(sharer.app.state.game, null).seats.w.name, "Anonymous");
+});
+
+test("a link carries the game's own opponent, and not the one that has been chosen since", async () => {
+  const { app, socket } = openApp({ bots: [trained("First"), trained("Other")] });
+  app.settings.update({ level: 1100, temperature: 0.5 });
+  await socket.play("e4");
+  app.settings.update({ botId: "Other", level: 2000, temperature: 1, style: "attack", timeControl: "60+0" });
+  const { botId, level, temperature, style, timeControl } = viaUrl(linkToPlay(app.state.game, "w")).settings;
+  assert.deepEqual([botId, level, temperature, style, timeControl], ["First", 1100, 0.5, null, null]);
 });
 
 test("the link to a game opens whatever clock it was played with", () => {
@@ -67,7 +73,7 @@ test("a link's level reaches a bot of one person, named or not, unless it was me
   const levels = { "#level=1200": 1200, "#level=1200&bot=Ann": 1200, "#v=1": 1650, "#level=1200&bot=other": 1650 };
   for (const [fragment, level] of Object.entries(levels)) {
     const { app } = openApp({ bots: [{ ...trained("Ann"), manifest: { levels: [], persona: { elo: 1650 } } }] });
-    app.lobby.follow(parseLink(fragment));
+    app.starter.follow(parseLink(fragment));
     assert.equal(app.state.game.seats.b.elo, level, fragment);
   }
 });
@@ -78,7 +84,7 @@ test("a link, a setting or a game at a level that is no longer offered goes on a
     return [{ ...trained("Bot"), manifest: { levels, persona: null } }];
   };
   const { app: linked } = openApp({ bots: upTo(2400) });
-  linked.lobby.follow(parseLink("#level=2600"));
+  linked.starter.follow(parseLink("#level=2600"));
   assert.equal(linked.state.game.seats.b.elo, 2400);
 
   const before = openApp({ bots: upTo(2600) });
@@ -87,7 +93,7 @@ test("a link, a setting or a game at a level that is no longer offered goes on a
   const after = openApp({ bots: upTo(2400), area: before.area, tabArea: before.tabArea });
   await after.socket.play("d4");
   assert.equal(after.socket.state().moves.length, 4);
-  after.app.lobby.newGame();
+  after.app.starter.newGame();
   assert.deepEqual([after.app.state.game.seats.b.elo, after.notices], [2400, []]);
 });
 
@@ -98,9 +104,18 @@ test("a pasted link is told from a game", () => {
     ` https://example.org/chess/${fragment}\n`,
     `<http://localhost:4173/${fragment}>`,
     `"example.org/${fragment}"`,
+    `https://example.org/${fragment}.`,
+    `Game #3 (see https://example.org/${fragment}), and tell me\nwhat you think!`,
+    `[my game](https://example.org/${fragment})`,
+    `Did you see “https://example.org/${fragment}”?`,
   ])
-    assert.equal(pastedLink(text), fragment);
-  for (const text of ["1. f3 e5 2. g4 Qh4#", `[Site "https://example.org/${fragment}"]\n1. e4`])
+    assert.equal(pastedLink(text), fragment, text);
+  assert.equal(pastedLink("example.org/#v=1&result=*."), "#v=1&result=*");
+  for (const text of [
+    "1. f3 e5 2. g4 Qh4#",
+    `[Site "https://example.org/${fragment}"]\n1. e4`,
+    `1. e4 {from example.org/${fragment}} e5`,
+  ])
     assert.equal(pastedLink(text), null);
 });
 

@@ -32,6 +32,39 @@ test("an exported game reads back the same, here and in chess.js", () => {
   }
 });
 
+test("the site's own PGN keeps its ending, and imports as the game that was played", async () => {
+  const endings = [
+    [{ result: "0-1", reason: "resignation" }, "Normal"],
+    [{ result: "1/2-1/2", reason: "agreement" }, "Normal"],
+    [{ result: "0-1", reason: "time" }, "Time forfeit"],
+    [{ result: "1/2-1/2", reason: "time" }, "Time forfeit"],
+  ];
+  for (const [outcome, termination] of endings) {
+    const { app, socket } = openApp();
+    await socket.play("e4");
+    app.referee.commit({ ...app.state.game, outcome });
+    for (const name of [null, "Ann"]) {
+      const pgn = makePgn(app.state.game, { name });
+      assert.ok(pgn.includes(`[BlackTitle "BOT"]\n[Termination "${termination}"]`), pgn);
+      assert.deepEqual(opened(pgn).outcome, outcome);
+      assert.equal(await app.archive.add(opened(pgn), "Ann"), app.state.game.id);
+    }
+  }
+});
+
+test("other sites' endings are read, and one that is not known is not guessed", () => {
+  const reasons = [
+    ["Ann won by resignation", "1-0", "resignation"],
+    ["Ann won on time", "1-0", "time"],
+    ["Game drawn by agreement", "1/2-1/2", "agreement"],
+    ["Ann won - game abandoned", "1-0", ""],
+    ["Rules infraction", "0-1", ""],
+  ];
+  for (const [tag, result, reason] of reasons)
+    assert.deepEqual(opened(`[Termination "${tag}"]\n1. e4 e5 ${result}`).outcome, { result, reason });
+  assert.equal(opened('[Termination "Normal"]\n1. f3 e5 2. g4 Qh4# 0-1').outcome.reason, "checkmate");
+});
+
 test("a line reads the same however it is written", () => {
   const spellings = [
     "1.e4 e5 2.Nf3 Nc6",
@@ -82,17 +115,18 @@ test(
   },
 );
 
-test("an imported game is exported with its own tags, and is saved once, with its evaluations", () => {
+test("an imported game is exported with its own tags, and is saved once, with its evaluations", async () => {
   const tags = ['[Event "Hastings"]', '[Site "Hastings ENG"]', '[Date "1895.08.17"]', '[Round "10"]'];
   const more = ['[TimeControl "30/7200"]', '[ECO "C54"]', '[Result "1-0"]'];
   const pgn = `${[...more, ...tags].join("\n")}\n\n1. e4 {[%eval 0.3]} e5 1-0`;
   const { app } = openApp();
-  for (const text of [pgn, pgn, pgn.replace("1895", "1896")]) app.lobby.view(opened(text));
-  assert.equal(app.archive.list().length, 2);
-  const { id } = app.archive.list().find(({ tags }) => tags.Date.startsWith("1895"));
-  const lines = makePgn(app.archive.read(id)).split("\n");
+  const ids = [];
+  for (const text of [pgn, pgn, pgn.replace("1895", "1896")]) ids.push(await app.archive.add(opened(text), null));
+  assert.equal((await app.storage.games.list()).length, 2);
+  const saved = await app.archive.read(ids[1]);
+  const lines = makePgn(saved).split("\n");
   assert.deepEqual(
-    app.archive.read(id).plies.map((ply) => ply.whiteCp),
+    saved.plies.map((ply) => ply.whiteCp),
     [30, null],
   );
   assert.deepEqual(lines.slice(0, 4), tags);

@@ -3,9 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { distinctFrom, originalOf } from "../../../site_src/js/game/site-bots.js";
-import { absentSeat } from "../../../site_src/js/game/seating.js";
-import { showHint } from "../../../site_src/js/review/hint.js";
+import { distinctFrom, identityOf } from "../../../site_src/js/game/site-bots.js";
 import { botOf, openApp, preferring, settle, spy, trained } from "../support/app.js";
 
 const CHANGES = [
@@ -25,13 +23,14 @@ async function begun(options = {}) {
 }
 
 for (const [change, cause] of CHANGES) {
-  test(`${JSON.stringify(change)} leaves a game alone until the player goes on with it`, async () => {
-    for (const leave of [(app) => app.lobby.newGame(), (app) => app.actions.resign()]) {
+  test(`${JSON.stringify(change)} leaves a game alone until a script goes on with it`, async () => {
+    for (const leave of [(app) => app.starter.newGame(), (app) => app.actions.resign()]) {
       const { app } = await begun();
       const { id, seats } = app.state.game;
       app.settings.update(change);
       leave(app);
-      assert.deepEqual([app.archive.read(id).seats, app.archive.read(id).rated], [seats, true]);
+      const saved = await app.archive.read(id);
+      assert.deepEqual([saved.seats, saved.rated], [seats, true]);
     }
     const { app, socket } = await begun();
     app.settings.update(change);
@@ -39,17 +38,28 @@ for (const [change, cause] of CHANGES) {
     assert.deepEqual([app.state.game.rated, app.state.game.unratedBy], [false, cause]);
   });
 
+  test(`${JSON.stringify(change)} unrates no game at the board until the player agrees`, async () => {
+    const { app } = await begun();
+    const { b } = app.state.game.seats;
+    app.actions.move("d4");
+    app.settings.update(change);
+    await app.store.until(({ thinking }) => !thinking);
+    app.actions.move("a3");
+    await app.store.until(({ thinking }) => !thinking);
+    assert.deepEqual([app.state.game.seats.b, app.state.game.rated, app.state.game.plies.length], [b, true, 6]);
+    app.botList.applyChange();
+    assert.deepEqual([app.state.game.rated, app.state.game.unratedBy], [false, cause]);
+  });
+
   test(`${JSON.stringify(change)} can be undone before the next move`, async () => {
     const { app, socket } = await begun();
     const { b } = app.state.game.seats;
     app.settings.update(change);
-    app.opponents.keep();
+    app.botList.undoChange();
     await socket.play("d4");
     assert.deepEqual([app.state.game.seats.b, app.state.game.rated], [b, true]);
   });
 }
-
-const JUDGE = { evaluate: async () => ({ line: ["a2a3"] }) };
 
 test("a level that is changed while the bot thinks does not reach that move", async () => {
   const { bot, told } = spy();
@@ -73,8 +83,8 @@ test("a game goes on with its own settings, in a new tab and from the past games
   const { app, socket } = openApp({ bots: [bot], area: first.area });
   assert.deepEqual({ ...app.state.settings, ...own }, app.state.settings);
   app.settings.update({ level: 800, goal: null, temperature: 1, style: null, timeControl: null });
-  app.lobby.newGame();
-  app.lobby.openSaved(id);
+  app.starter.newGame();
+  await app.starter.openSaved(id);
   await socket.play("d4");
   app.actions.resign();
   const { level, goal, style, timeControl } = told.at(-1);
@@ -94,7 +104,7 @@ test("a reload keeps what was chosen for the next game", async () => {
 
 test("help unrates a game for good, even before the first move or across a reload", async () => {
   const aids = {
-    hint: (app) => showHint(app, JUDGE),
+    hint: (app) => app.referee.unrate("hint"),
     analysis: (app) => app.referee.unrate("analysis"),
     takeback: (app) => app.actions.takeBack(),
   };
@@ -106,14 +116,15 @@ test("help unrates a game for good, even before the first move or across a reloa
     await socket.play("a3");
     assert.deepEqual([app.state.game.rated, app.state.game.unratedBy], [false, cause]);
   }
-  const { app, socket } = openApp({ bots: [trained("First")] });
-  await socket.ready;
-  await showHint(app, JUDGE);
-  await socket.play("e4");
-  assert.equal(app.state.game.unratedBy, "hint");
+  for (const cause of ["hint", "analysis"]) {
+    const { app, socket } = openApp({ bots: [trained("First")] });
+    app.referee.unrate(cause);
+    await socket.play("e4");
+    assert.equal(app.state.game.unratedBy, cause);
+  }
 });
 
-const results = (app) => app.archive.list().map(({ outcome, rated }) => [outcome?.reason, rated]);
+const results = async (app) => (await app.storage.games.list()).map(({ outcome, rated }) => [outcome?.reason, rated]);
 
 test("a timed game that goes on in a second tab is not also lost on time in the first", async (t) => {
   const bots = [trained("First")];
@@ -127,7 +138,7 @@ test("a timed game that goes on in a second tab is not also lost on time in the 
   const later = performance.now() + 700_000;
   t.mock.method(performance, "now", () => later);
   first.app.referee.saveClock();
-  assert.deepEqual(results(first.app), [["resignation", true]]);
+  assert.deepEqual(await results(first.app), [["resignation", true]]);
   assert.deepEqual([first.app.state.game.outcome, first.app.state.clock], [null, null]);
 });
 
@@ -145,7 +156,7 @@ test("of two versions of a game only the first is rated, unless they share no mo
       app.actions.resign();
     }
     assert.deepEqual([first.app.state.game.rated, second.app.state.game.rated], expected);
-    assert.equal(first.app.archive.list().length, 2);
+    assert.equal((await first.app.storage.games.list()).length, 2);
   }
 });
 
@@ -154,7 +165,7 @@ test("a game whose bot is gone waits, for that bot or for one that the player ch
   const returns = {
     "e4 c5 Nf3 d6": ({ socket }) => socket.setModel(mine),
     "e4 c5 Nf3 e5": ({ app }) => app.settings.update({ botId: "Stub" }),
-    "e4 c5 Nf3 a6": ({ app }) => app.opponents.add(botOf(preferring("a6"), { id: "(script)" }), { choose: false }),
+    "e4 c5 Nf3 a6": ({ app }) => app.botList.add(botOf(preferring("a6"), { id: "(script)" }), { choose: false }),
   };
   for (const [expected, comeBack] of Object.entries(returns)) {
     const first = openApp();
@@ -172,44 +183,17 @@ test("a game whose bot is gone waits, for that bot or for one that the player ch
   }
 });
 
-test("model against model gives a style to one side, pauses, and names a bot that is gone", async () => {
-  const { bot, told } = spy();
-  const first = openApp({ bots: [bot] });
-  const { app } = first;
-  app.opponents.add(botOf({ ...bot.model, name: "Dropped" }));
-  app.settings.update({ style: "attack" });
-  app.lobby.watch({
-    w: { botId: bot.id, level: 900, style: "attack" },
-    b: { botId: "Dropped", level: 900, style: null },
-  });
-  await app.store.until(({ game }) => game.plies.length >= 2);
-  app.referee.pause();
-  const { plies } = app.state.game;
-  app.settings.update({ goal: "win" });
-  await settle();
-  assert.equal(app.state.game.plies, plies);
-  assert.deepEqual([...new Set(told.map(({ turn, style }) => `${turn} ${style}`))], ["w attack", "b null"]);
-  app.referee.resume();
-  await app.store.until(({ game }) => game.plies.length > plies.length);
-  app.referee.pause();
-  assert.equal(told.at(-1).goal, "win");
-
-  const reloaded = openApp({ ...first, bots: [bot] }).app;
-  await reloaded.store.until(({ thinking }) => !thinking);
-  assert.equal(absentSeat(reloaded.state).name, "Dropped");
-});
-
-test("the clock stands still while moves go to a side line", async () => {
+test("the clock stands still while the game is out of view", async () => {
   const { app, socket } = openApp();
   app.settings.update({ timeControl: "600+0" });
   await socket.play("e4");
   await socket.play("d4");
-  app.board.explore(true);
+  app.referee.setWatched(false);
   await settle();
   assert.equal(app.state.clock, null);
   app.actions.takeBack();
   assert.equal(app.state.clock, null);
-  app.board.explore(false);
+  app.referee.setWatched(true);
   await settle();
   assert.equal(app.state.clock.color, "w");
   app.actions.resign();
@@ -220,6 +204,6 @@ test("no two bundles are offered under one name, and a copy is known for one", (
   const bots = ["Ada", "Ada (2)"].map((name) => ({ id: name, name, manifest: manifest(name) }));
   assert.equal(distinctFrom(bots, { id: "new", name: "Ada" }).name, "Ada (3)");
   assert.equal(distinctFrom(bots, bots[0]).name, "Ada");
-  assert.equal(originalOf(bots, manifest("Ada (2)")), bots[1]);
-  assert.equal(originalOf(bots, manifest("other")), undefined);
+  assert.equal(identityOf(manifest("Ada (2)")), identityOf(bots[1].manifest));
+  assert.notEqual(identityOf(manifest("other")), identityOf(bots[1].manifest));
 });
