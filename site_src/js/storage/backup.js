@@ -4,6 +4,7 @@
 /** @import { SiteStorage } from "./local.js" */
 /** @import { Tables } from "./schema.js" */
 /** @import { Stores } from "./stores.js" */
+import { counted } from "../runtime/counting.js";
 import { messageOf } from "../runtime/errors.js";
 import { bar, isDrill, restoreDrills } from "./drills.js";
 import { formatOf, kindOf, migrated } from "./formats.js";
@@ -25,13 +26,9 @@ const KIND = "chess-gpt backup";
 const FORMAT = 1;
 const MAX_MB = 500;
 /** These speak of one browser, and not of the player. */
-const LEFT_OUT = ["current", "players", "screen", "backedUp", "lichess-pause"];
+const LEFT_OUT = ["current", "players", "screen", "backedUp", "keepingPutOff", "lichess-pause"];
 /** @type {Record<string, string>} */
 const NOUNS = { game: "game", output: "model output", review: "review", study: "study", practice: "drill" };
-
-/** @type {(count: number, noun: string) => string} */
-export const counted = (count, noun) =>
-  `${count.toLocaleString("en")} ${count === 1 ? noun : `${noun.replace(/y$/, "ie")}s`}`;
 
 /**
  * @param {Stores} storage

@@ -78,12 +78,11 @@ export class Games {
    */
   async list({ limit } = {}) {
     const stored = await this.#journal.read(async ({ gameRows }) =>
-      limit ? firstOf(gameRows.iterate(null, "prev"), limit) : (await gameRows.getAll()).reverse(),
+      limit ? firstOf(gameRows.index("startedAt").iterate(null, "prev"), limit) : gameRows.getAll(),
     );
     const waiting = this.#journal.waiting("game").flatMap(([, saved]) => (isUnplayed(saved) ? [] : rowOf(saved)));
-    if (waiting.length === 0) return stored ?? [];
     const byId = new Map([...(stored ?? []), ...waiting].map((row) => [row.id, row]));
-    return [...byId.values()].sort((a, b) => (a.id < b.id ? 1 : -1)).slice(0, limit);
+    return [...byId.values()].sort((a, b) => b.startedAt - a.startedAt || (a.id < b.id ? 1 : -1)).slice(0, limit);
   }
 
   /**

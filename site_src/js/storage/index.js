@@ -1,5 +1,5 @@
 import { Database } from "./database.js";
-import { askToKeep, isWorthKeeping } from "./keeping.js";
+import { askToKeep, installOffer, isWorthKeeping } from "./keeping.js";
 import { UPGRADES } from "./schema.js";
 import { Stores } from "./stores.js";
 
@@ -21,6 +21,7 @@ export function openStorage(owner, report) {
   tabs?.addEventListener("message", ({ data }) => storage.hear(data));
   addEventListener("storage", () => storage.hear("local"));
 
+  installOffer.listen();
   const watching = /** @type {const} */ (["games", "drills", "studies"]).map((topic) =>
     storage.subscribe(topic, async () => {
       if (!(await isWorthKeeping(storage))) return;

@@ -19,3 +19,17 @@ let answer;
  * @returns {Promise<boolean>} Whether the browser promises to keep what is stored.
  */
 export const askToKeep = () => (answer ??= navigator.storage?.persist?.().catch(() => false) ?? Promise.resolve(false));
+
+/** @typedef {Event & { prompt: () => Promise<unknown> }} InstallEvent */
+/** @type {InstallEvent | null} */
+let offered = null;
+
+/** Chrome and Edge offer their question about installing once, as the page loads, and it can be put only once. */
+export const installOffer = {
+  listen: () => addEventListener("beforeinstallprompt", (event) => (offered = /** @type {InstallEvent} */ (event))),
+  take() {
+    const offer = offered;
+    offered = null;
+    return offer;
+  },
+};

@@ -1,17 +1,18 @@
-// A set of drills as a link or as PGN. See docs/review.md for both formats.
+// A set of drills as a link or as PGN. See docs/learn.md for both formats.
 
-/** @import { Drill } from "./drills.js" */
-/** @import { Theme } from "./themes.js" */
+/** @import { Drill } from "../review/drills.js" */
+/** @import { Theme } from "../review/themes.js" */
 import { MAX_LINK_LENGTH } from "../game/link.js";
 import { gameFromPgn, tagPair, wrapped } from "../game/pgn.js";
 import { numberedLine } from "../game/record.js";
+import { movesFrom, sansFrom } from "../review/lines.js";
+import { THEME_NAMES } from "../review/themes.js";
 import { parseFen } from "../rules/fen.js";
 import { splitGames } from "../rules/pgn.js";
 import { messageOf } from "../runtime/errors.js";
-import { movesFrom, sansFrom } from "./lines.js";
-import { MAX_DRILLS } from "./mistakes.js";
-import { THEME_NAMES } from "./themes.js";
 
+/** In one set. */
+export const MAX_DRILLS = 10_000;
 const LINK_FORMAT = "1";
 const LINK_PLIES = 3;
 

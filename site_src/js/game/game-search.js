@@ -1,0 +1,48 @@
+// Finding past games by what is typed.
+
+/** @import { GameRow } from "../storage/games.js" */
+import { COLOR_NAMES } from "../rules/moves.js";
+import { winFor } from "./record.js";
+
+/** @typedef {"Won" | "Lost" | "Drawn" | "Open" | "1-0" | "0-1"} Standing */
+
+/** @type {(row: GameRow) => Standing} */
+export function standingOf({ outcome, player }) {
+  if (!outcome) return "Open";
+  if (outcome.result === "1/2-1/2") return "Drawn";
+  return !player ? outcome.result : outcome.result === winFor(player) ? "Won" : "Lost";
+}
+
+/** @param {string} text Its words, whatever their case and accents. */
+const plain = (text) =>
+  ` ${text
+    .normalize("NFKD")
+    .replace(/\p{M}/gu, "")
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N}]+/gu, " ")}`;
+
+/**
+ * @param {readonly GameRow[]} rows
+ * @returns {(query: string) => readonly GameRow[]} Those in which each word begins a name, a rating, the result, the
+ *   player's colour, the month, the year or one of the first moves.
+ */
+export function gameSearch(rows) {
+  const format = new Intl.DateTimeFormat(undefined, { month: "long" });
+  const months = Array.from({ length: 12 }, (_, month) => format.format(new Date(2000, month)));
+  /** @param {GameRow} row */
+  function textOf(row) {
+    const { seats, player, outcome, rated, opening, startedAt } = row;
+    const date = new Date(startedAt);
+    const people = [seats.w, seats.b].map(({ name, elo }) => `${name} ${elo ?? ""}`).join(" ");
+    const facts = `${standingOf(row)} ${outcome?.reason ?? ""} ${player ? COLOR_NAMES[player] : ""} ${rated ? "rated" : ""}`;
+    return plain(`${people} ${facts} ${months[date.getMonth()]} ${date.getFullYear()} ${opening}`);
+  }
+  /** @type {string[] | undefined} */
+  let texts;
+  return (query) => {
+    const words = plain(query.replace(/\b\d{1,2}\.+/g, " ")).match(/ \S+/g);
+    if (!words) return rows;
+    const all = (texts ??= rows.map(textOf));
+    return rows.filter((_, index) => words.every((word) => all[index].includes(word)));
+  };
+}

@@ -1,0 +1,76 @@
+// The site's puzzles: choosing one, and counting those that were solved.
+
+/** @import { SiteStorage } from "../storage/local.js" */
+/** @import { Attempt } from "./attempt.js" */
+
+const PUZZLE_FORMAT = 1;
+
+/**
+ * @typedef {object} Puzzle
+ * @property {string} id
+ * @property {string} fen
+ * @property {string[]} moves As UCI. The first is the opponent's.
+ * @property {number | null} rating
+ * @property {string[]} themes
+ */
+
+/**
+ * @param {string} json data/puzzles.json.
+ * @returns {Puzzle[]}
+ */
+export function parsePuzzles(json) {
+  const { format, puzzles } = JSON.parse(json);
+  if (format !== PUZZLE_FORMAT)
+    throw new Error(`The puzzle file has format ${format}, but this page reads format ${PUZZLE_FORMAT}.`);
+  return puzzles;
+}
+
+/**
+ * One of the few nearest to the rating, among those not yet met if any are left.
+ * @param {readonly Puzzle[]} puzzles
+ * @param {{ rating: number, theme: string | null, met: ReadonlySet<string>, lastId?: string }} wanted
+ * @param {() => number} random
+ * @returns {Puzzle | null}
+ */
+export function choosePuzzle(puzzles, { rating, theme, met, lastId }, random) {
+  const fitting = puzzles.filter((puzzle) => !theme || puzzle.themes.includes(theme));
+  const others = fitting.filter(({ id }) => id !== lastId);
+  const pool = [others.filter(({ id }) => !met.has(id)), others, fitting].find((list) => list.length > 0) ?? [];
+  const gap = (/** @type {Puzzle} */ puzzle) => Math.abs((puzzle.rating ?? rating) - rating);
+  const nearest = pool.reduce((least, puzzle) => Math.min(least, gap(puzzle)), Infinity);
+  const near = pool.filter((puzzle) => gap(puzzle) <= nearest + 75);
+  return near[Math.floor(random() * near.length)] ?? null;
+}
+
+/** Which puzzles the player has solved, and which they never can, having been shown a move or told that one is wrong. */
+export class PuzzleRecord {
+  #storage;
+
+  /** @param {SiteStorage} storage */
+  constructor(storage) {
+    this.#storage = storage;
+  }
+
+  solved() {
+    return this.#read("puzzlesSolved");
+  }
+
+  seen() {
+    return this.#read("puzzlesSeen");
+  }
+
+  /**
+   * @param {string} id
+   * @param {Attempt} attempt As it stands.
+   */
+  note(id, { clean, status }) {
+    const key = !clean ? "puzzlesSeen" : status === "solved" && !this.seen().has(id) ? "puzzlesSolved" : null;
+    if (key && !this.#read(key).has(id)) this.#storage.write(key, [...this.#read(key), id]);
+  }
+
+  /** @param {string} key @returns {Set<string>} */
+  #read(key) {
+    const stored = this.#storage.read(key);
+    return new Set(Array.isArray(stored) ? stored : []);
+  }
+}

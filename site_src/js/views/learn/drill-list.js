@@ -1,0 +1,116 @@
+// The list of drills, by theme or by game: each can be practised or deleted.
+
+/** @import { App } from "../../app.js" */
+/** @import { Drill } from "../../review/drills.js" */
+/** @import { Theme } from "../../review/themes.js" */
+import { Fragment, h } from "preact";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { moveNumber } from "../../game/record.js";
+import { needsJudging } from "../../review/drills.js";
+import { THEME_NAMES } from "../../review/themes.js";
+import { messageOf } from "../../runtime/errors.js";
+import { dueAt, gameName } from "../../storage/drills.js";
+import { Button, IconButton, Select } from "../controls.js";
+import { useAsync } from "../lazy.js";
+import { useStored } from "../stored.js";
+import { choicesOf, choose, drillSessionOf } from "./choices.js";
+import { Sharing } from "./sharing.js";
+
+export const DAY = new Intl.DateTimeFormat(undefined, { day: "numeric", month: "short" });
+const PAGE_SIZE = 50;
+
+/** @param {Drill} drill */
+function standingOf(drill) {
+  if (drill.cleared) return "Fine";
+  if (!drill.card) return drill.solved ? "Due" : "New";
+  return dueAt(drill) <= Date.now() ? "Due" : DAY.format(dueAt(drill));
+}
+
+/**
+ * @param {App} app
+ * @param {string} wanted A group. If it has no drill, all are listed.
+ * @param {number} limit The games to choose from are those of this many drills.
+ */
+async function readList({ storage: { drills } }, wanted, limit) {
+  const [newest, used] = await Promise.all([
+    drills.list({ limit: limit + 1 }),
+    drills.inUse([...Object.keys(THEME_NAMES), wanted]),
+  ]);
+  const group = used.includes(wanted) ? wanted : "";
+  const listed = group ? await drills.list({ group, limit: limit + 1 }) : newest;
+  const groups = [...new Set([...used, ...newest.flatMap((drill) => gameName(drill) ?? [])])];
+  return { group, groups, drills: listed.slice(0, limit), more: listed.length > limit };
+}
+
+/** @param {{ app: App, total: number, due: number }} props */
+export function DrillList({ app, total, due }) {
+  const session = drillSessionOf(app);
+  const wanted = choicesOf(app).value.group;
+  const [limit, setLimit] = useState(PAGE_SIZE);
+  const list = useStored(app, ["drills"], () => readList(app, wanted, limit), [wanted, limit]);
+  /** The latest to be deleted keeps its row. */
+  const [deleted, setDeleted] = useState(
+    /** @type {{ fen: string, place: number, putBack: () => Promise<unknown> } | null} */ (null),
+  );
+  const undo = useRef(/** @type {HTMLLIElement | null} */ (null));
+  useLayoutEffect(() => undo.current?.querySelector("button")?.focus({ preventScroll: true }), [deleted]);
+  const unchecked = list?.drills.find(needsJudging);
+  useAsync((signal) => unchecked && session.check(unchecked, { signal, background: true }), [unchecked?.fen]);
+  if (!list) return null;
+
+  const { group, groups, drills, more } = list;
+  const complain = (/** @type {unknown} */ error) => app.notify(messageOf(error), { kind: "error" });
+
+  /** @type {(drill: Drill, place: number) => import("preact").VNode<any>} */
+  function row(drill, place) {
+    const { fen, played, cleared, theme } = drill;
+    const title = `${moveNumber(fen)} ${played ?? "?"}`;
+    const facts = [cleared ? "No mistake after all" : theme && THEME_NAMES[theme], gameName(drill)];
+    const remove = async () => setDeleted({ fen, place, putBack: await app.storage.drills.remove([fen]) });
+    const current = session.current.value?.drill.fen === fen;
+    return h(
+      "li",
+      { key: fen },
+      h(
+        "button",
+        { type: "button", class: "item", "aria-current": current || undefined, onClick: () => session.set(drill) },
+        h("span", { class: "learn-tag", "data-standing": standingOf(drill) }, standingOf(drill)),
+        h("span", null, title, h("small", null, facts.filter(Boolean).join(" · "))),
+      ),
+      h(IconButton, { icon: "trash", label: `Delete ${title}`, onClick: () => remove().catch(complain) }),
+    );
+  }
+
+  const rows = drills.filter(({ fen }) => fen !== deleted?.fen).map(row);
+  if (deleted) {
+    const onClick = () => deleted.putBack().then(() => setDeleted(null), complain);
+    const content = [
+      h(Button, { small: true, onClick }, "Undo"),
+      h("span", { class: "muted small" }, "The drill is deleted."),
+    ];
+    rows.splice(deleted.place, 0, h("li", { key: "deleted", ref: undo }, content));
+  }
+  const options = groups.map((value) => ({ value, label: THEME_NAMES[/** @type {Theme} */ (value)] ?? value }));
+  const [dueText, totalText] = [due, total].map((count) => count.toLocaleString("en"));
+  return h(
+    Fragment,
+    null,
+    h(Sharing, { app, any: total > 0, chosen: () => (more ? app.storage.drills.list({ group }) : drills) }),
+    rows.length > 0 &&
+      h(
+        "div",
+        { class: "learn-list-head" },
+        h("h3", { id: "drill-count" }, `${dueText} of ${totalText} due`),
+        (groups.length > 1 || group) &&
+          h(Select, {
+            label: "Show",
+            hideLabel: true,
+            options: [{ value: "", label: "All themes and games" }, ...options],
+            value: group,
+            onChange: (value) => (setDeleted(null), choose(app, { group: String(value) })),
+          }),
+      ),
+    rows.length > 0 && h("ul", { class: "list", "aria-label": "My mistakes" }, rows),
+    more && h(Button, { onClick: () => setLimit(limit + 2 * PAGE_SIZE) }, "Show more"),
+  );
+}

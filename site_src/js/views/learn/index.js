@@ -1,0 +1,48 @@
+// The Learn screen: drills of one's own mistakes, puzzles and openings, each on a board of its own.
+
+/** @import { App } from "../../app.js" */
+/** @import { Parcel, ScreenProps } from "../screens.js" */
+import { h } from "preact";
+import { useLayoutEffect } from "preact/hooks";
+import { parseDrillLink } from "../../learn/drill-sets.js";
+import { counted } from "../../runtime/counting.js";
+import { Tabs } from "../controls.js";
+import { confirm } from "../dialog.js";
+import { go, setParams } from "../router.js";
+import { choicesOf, choose } from "./choices.js";
+import { Mistakes } from "./mistakes.js";
+import { Openings } from "./openings.js";
+import { Puzzles } from "./puzzles.js";
+import { addDrills } from "./sharing.js";
+
+const PARTS = [
+  { value: "mistakes", label: "My mistakes", Part: Mistakes },
+  { value: "puzzles", label: "Puzzles", Part: Puzzles },
+  { value: "openings", label: "Openings", Part: Openings },
+];
+
+/** @param {ScreenProps} props */
+export function Screen({ app, params }) {
+  const named = params.part ?? choicesOf(app).peek().part;
+  const { value, Part } = PARTS.find((part) => part.value === named) ?? PARTS[1];
+  useLayoutEffect(() => {
+    choose(app, { part: value });
+    setParams({ part: value });
+  }, [value, params.part]);
+  const onChange = (/** @type {string} */ part) => go("learn", { part });
+  return h(Part, { app, head: h(Tabs, { label: "What to practise", options: PARTS, value, onChange }) });
+}
+
+/**
+ * A link adds nothing unasked.
+ * @param {App} app
+ * @param {Parcel} parcel
+ */
+export async function receive(app, { link = "" }) {
+  const drills = parseDrillLink(link);
+  const set = counted(drills.length, "drill");
+  go("learn", { part: "mistakes" });
+  const text = "They join your own, and come back on the same schedule.";
+  if (await confirm({ title: `This link holds ${set}`, text, action: `Add ${set}`, cancel: "No thanks" }))
+    await addDrills(app, drills);
+}
