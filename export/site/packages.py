@@ -105,6 +105,15 @@ DATABASE = Package(
     licence="ISC",
     homepage="https://github.com/jakearchibald/idb",
 )
+UNZIP = Package(
+    name="fflate",
+    version="0.8.4",
+    integrity="sha512-31zLjOeUJqsPvFbeH42HtJbWsD1yuoqmx8qkBr34rC7FbWbN8R8wdFydoXLcT2zM+LjOdXZxUQ6e7lcub5vuoQ==",
+    keep=("LICENSE", "esm/browser.js"),
+    entries={"fflate": "esm/browser.js"},
+    licence="MIT",
+    homepage="https://github.com/101arrowz/fflate",
+)
 ENGINE_SCRIPT, ENGINE_WASM = "bin/stockfish-19-lite-single.js", "bin/stockfish-19-lite-single.wasm"
 ENGINE_LICENCE = "Copying.txt"
 # These lie in the first 3 MB of a tarball of 161 MB, which is why package.json does not list it.
@@ -125,4 +134,4 @@ ENGINE = Package(
 )
 
 # Each comes after those that it imports.
-ALWAYS = (PREACT, SIGNALS_CORE, SIGNALS, BOARD, DATABASE, RUNTIME, TOKENIZER, SCHEDULER)
+ALWAYS = (PREACT, SIGNALS_CORE, SIGNALS, BOARD, DATABASE, RUNTIME, TOKENIZER, SCHEDULER, UNZIP)

@@ -13,7 +13,7 @@ from export.site.folders import Folder, read_tree
 from export.site.python import python_chess
 from export.site.vendor import package_files
 
-PYTHON_PAGE = ("js/play/python/", "js/views/python/", "css/python.css")
+PYTHON_PAGE = ("js/play/python/", "js/views/lab/python/")
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -33,13 +33,17 @@ export function siteBundle({ url, manifest: fields }) {
 
 /**
  * Every file that play may need is checked and copied now, so none can turn out bad, or change on disk, in mid-game.
- * @param {Iterable<File>} dropped A bundle's files; others among them are ignored.
+ * @param {Iterable<File>} dropped A bundle's files, among which others are ignored, or a zip of them.
  * @param {string | null} [folder] Names the bundle if its manifest cannot.
  * @returns {Promise<Bundle>}
  * @throws {Error} As `siteBundle` does, or if there is not exactly one manifest.json.
  */
 export async function droppedBundle(dropped, folder = null) {
-  const files = [...dropped];
+  let files = [...dropped];
+  const zips = files.some(({ name }) => name === "manifest.json")
+    ? []
+    : files.filter(({ name }) => /\.zip$/i.test(name));
+  for (const zip of zips) files = [...files, ...(await (await import("./zip.js")).unzipBundle(zip))];
   const manifests = files.filter(({ name }) => name === "manifest.json");
   if (manifests.length === 0) {
     throw new Error(

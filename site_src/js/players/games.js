@@ -5,13 +5,17 @@
 /** @import { Color, Move } from "../rules/moves.js" */
 /** @import { CheckedGame } from "../rules/pgn.js" */
 /** @import { Scales, Site } from "../rules/ratings.js" */
+import { withoutCopies } from "../rules/copies.js";
+import { terminationOf } from "../rules/endings.js";
 import { parseFen } from "../rules/fen.js";
 import { makeMove, makeUci, PIECE_LETTERS } from "../rules/moves.js";
 import { START_FEN } from "../rules/position.js";
 import { toLichess } from "../rules/ratings.js";
+import { gameInfo, isPractice } from "../rules/tags.js";
+import { fingerprint } from "../runtime/fingerprint.js";
 
 /** @typedef {"bullet" | "blitz" | "rapid" | "classical" | "untimed"} Speed */
-/** @typedef {"checkmate" | "time" | "abandoned" | "resignation"} Ending Of a game that someone won. */
+/** @typedef {"checkmate" | import("../rules/endings.js").Termination} Ending Of a game that someone won. */
 
 /**
  * @typedef {object} PlayerGame
@@ -39,19 +43,6 @@ export const SPEEDS = ["bullet", "blitz", "rapid", "classical", "untimed"];
 /** @type {Filter} */
 export const ALL_GAMES = { speeds: [], color: null, since: null, until: null };
 
-/**
- * Two FNV-1a hashes with different primes, since one has too few bits to tell 20,000 games apart.
- * @param {string} text
- */
-export function fingerprint(text) {
-  let [first, second] = [0x811c9dc5, 0x811c9dc5];
-  for (let i = 0; i < text.length; i++) {
-    first = Math.imul(first ^ text.charCodeAt(i), 0x01000193);
-    second = Math.imul(second ^ text.charCodeAt(i), 0x5bd1e995);
-  }
-  return `${(first >>> 0).toString(36)}-${(second >>> 0).toString(36)}`;
-}
-
 /** @param {Record<string, string>} tags */
 function dateOf(tags) {
   const dates = [tags.UTCDate, tags.Date].map((text) => /^\s*(\d{4})[-./](\d\d?)[-./](\d\d?)(?!\d)/.exec(text ?? ""));
@@ -63,15 +54,14 @@ function dateOf(tags) {
  * @param {CheckedGame} game
  * @returns {Ending}
  */
-function endingOf({ fen, moves, headers }) {
-  const position = parseFen(fen ?? START_FEN);
-  for (const move of moves) position.push(move);
-  if (position.inCheck() && position.legalMoves().length === 0) return "checkmate";
-  // Lichess writes "Time forfeit". Chess.com writes "Ann won on time", where the name could hold any word.
-  const termination = headers.get("Termination")?.trim() ?? "";
-  if (/^time forfeit$|on time$/i.test(termination)) return "time";
-  return /abandoned$|abandonment$/i.test(termination) ? "abandoned" : "resignation";
+function endingOf(game) {
+  const position = parseFen(game.fen ?? START_FEN);
+  for (const move of game.moves) position.push(move);
+  return position.inCheck() && position.legalMoves().length === 0 ? "checkmate" : terminationOf(game);
 }
+
+/** @type {(game: Pick<CheckedGame, "timeControl">) => string | null} */
+const timeControlOf = ({ timeControl }) => timeControl && `${timeControl.baseS}+${timeControl.incrementS}`;
 
 /** @type {(values: readonly number[]) => (number | null)[]} */
 const whereKnown = (values) =>
@@ -83,7 +73,7 @@ const whereKnown = (values) =>
  * @returns {Omit<PlayerGame, "order">}
  */
 export function playerGame(game, color) {
-  const { white, black, fen, result, site, timeControl, whiteElo, blackElo } = game;
+  const { white, black, fen, result, site, whiteElo, blackElo } = game;
   const tags = Object.fromEntries(game.headers);
   const [moves, date] = [game.moves.map(makeUci).join(" "), dateOf(tags)];
   return {
@@ -100,8 +90,22 @@ export function playerGame(game, color) {
     site,
     elo: color === "w" ? whiteElo : blackElo,
     opponentElo: color === "w" ? blackElo : whiteElo,
-    timeControl: timeControl && `${timeControl.baseS}+${timeControl.incrementS}`,
+    timeControl: timeControlOf(game),
   };
+}
+
+/**
+ * A game keeps its tags, so one that an earlier release stored is read by today's rules.
+ * @param {readonly PlayerGame[]} stored
+ * @returns {PlayerGame[]} Less copies and practice games.
+ */
+export function asReadToday(stored) {
+  return withoutCopies([], stored).flatMap((game) => {
+    const info = gameInfo(new Map(Object.entries(game.tags)), game.result);
+    if (isPractice(info.headers)) return [];
+    const ending = game.ending === "checkmate" ? game.ending : terminationOf(info);
+    return { ...game, ending, site: info.site, timeControl: timeControlOf(info) };
+  });
 }
 
 /** @type {(game: PlayerGame) => string} */

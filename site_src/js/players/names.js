@@ -1,31 +1,20 @@
 // Finding a player among the names in PGN.
 
+import { nameKey } from "../rules/copies.js";
 import { quoted } from "../rules/report.js";
 import { splitSections } from "../rules/sections.js";
-import { respellTags } from "../rules/tags.js";
+import { isEngine, respellTags } from "../rules/tags.js";
 
-/** @typedef {{ name: string, games: number }} NameCount */
+/** @typedef {{ name: string, games: number, engine: boolean }} NameCount */
 
 const NOBODY = ["", "?", "nn", "anonymous"];
+const SIDES = /** @type {const} */ (["White", "Black"]);
 const SUGGESTIONS = 5;
-
-/**
- * The same whatever the case and accents, and for "Carlsen, Magnus" and "Magnus Carlsen".
- * @param {string} name
- */
-export function nameKey(name) {
-  const plain = name.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
-  return plain
-    .split(/[\s,]+/)
-    .filter(Boolean)
-    .sort()
-    .join(" ");
-}
 
 /**
  * From the tags alone, which is quick.
  * @param {readonly string[]} texts
- * @returns {{ games: number, names: NameCount[] }} The names with the most games come first.
+ * @returns {{ games: number, names: NameCount[] }} People come before engines, and then those with the most games.
  */
 export function countNames(texts) {
   /** @type {Map<string, NameCount>} */
@@ -34,23 +23,28 @@ export function countNames(texts) {
   for (const text of texts) {
     for (const section of splitSections(text.replace(/\r\n?/g, "\n"))) {
       const tags = respellTags(section.tags);
-      const names = ["White", "Black"].map((side) => tags.get(side)?.trim() ?? "");
+      const sides = SIDES.map((side) => ({ name: tags.get(side)?.trim() ?? "", engine: isEngine(tags, side) }));
       games += Number(tags.size > 0);
-      for (const [key, name] of new Map(names.map((name) => [nameKey(name), name]))) {
-        const count = counts.get(key) ?? { name, games: 0 };
+      for (const [key, side] of new Map(sides.map((side) => [nameKey(side.name), side]))) {
+        const count = counts.get(key) ?? { ...side, games: 0 };
         if (!NOBODY.includes(key)) counts.set(key, { ...count, games: count.games + 1 });
       }
     }
   }
-  return { games, names: [...counts.values()].sort((a, b) => b.games - a.games) };
+  return {
+    games,
+    names: [...counts.values()].sort((a, b) => Number(a.engine) - Number(b.engine) || b.games - a.games),
+  };
 }
 
 /**
  * @param {ReturnType<typeof countNames>} counts
  * @returns {string | null} The one person who played nearly all of the games, if there is one.
  */
-export const ownerOf = ({ games, names: [first, second] }) =>
-  first?.games >= 0.9 * games && first.games > (second?.games ?? 0) ? first.name : null;
+export function ownerOf({ games, names }) {
+  const [first, second] = names.filter(({ engine }) => !engine);
+  return first?.games >= 0.9 * games && first.games > (second?.games ?? 0) ? first.name : null;
+}
 
 /**
  * @param {ReturnType<typeof countNames>} counts

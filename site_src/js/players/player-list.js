@@ -1,18 +1,14 @@
-// The page's players: keeps the list and the opponent picker in step with the service.
+// The page's players: keeps the list and the opponent picker in step with what is stored.
 
-/** @import { ModelLoader } from "../game/model-loader.js" */
-/** @import { Opponents } from "../game/opponents.js" */
-/** @import { SiteStorage } from "../game/storage.js" */
-/** @import { Store } from "../game/store.js" */
+/** @import { App } from "../app.js" */
 /** @import { Entry } from "./bots.js" */
 /** @import { Player } from "./service.js" */
+import { signal } from "@preact/signals";
 import { siteConfig } from "../config.js";
 import { SITE_NAMES } from "../game/settings.js";
 import { makeQueue } from "../runtime/async.js";
 import { playerBots, PLAYERS_KEY } from "./bots.js";
 import { playerService } from "./service-client.js";
-
-/** @typedef {{ store: Store, storage: SiteStorage, opponents: Opponents, models: ModelLoader }} Parts */
 
 /** @type {(count: number, noun: string) => string} */
 export const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
@@ -29,48 +25,58 @@ function entriesOf(player, all) {
 }
 
 export class PlayerList {
-  /** @type {readonly Player[]} */
-  players = [];
+  /** By name. Null until the first `refresh`. */
+  players = signal(/** @type {readonly Player[] | null} */ (null));
   service = playerService();
-  /** @type {Set<() => void>} */
-  #listeners = new Set();
   /** @type {readonly Entry[]} Those in the opponent picker. */
   #offered;
   #inTurn = makeQueue();
-  #parts;
+  #app;
 
-  /** @param {Parts} parts */
-  constructor(parts) {
-    this.#parts = parts;
-    const stored = parts.storage.read(PLAYERS_KEY);
+  /** @param {App} app */
+  constructor(app) {
+    this.#app = app;
+    const stored = app.storage.local.read(PLAYERS_KEY);
     this.#offered = (Array.isArray(stored) ? stored : []).filter(({ id }) => this.botOf(id));
   }
 
-  /** @param {() => void} listener Called after each `refresh`. */
-  subscribe(listener) {
-    this.#listeners.add(listener);
+  /** @param {string} id */
+  find(id) {
+    return this.players.value?.find((player) => player.id === id);
   }
 
   /** @param {string} id A player's. */
   botOf(id) {
-    return this.#parts.store.state.bots.find((bot) => bot.id === `player:${id}`);
+    return this.#app.state.bots.find((bot) => bot.id === `player:${id}`);
   }
 
-  /** Call it after any change to the service. A bot is made again only if its games have changed. */
+  /** @type {(...change: Parameters<PlayerList["service"]["update"]>) => Promise<void>} */
+  async update(id, changes) {
+    await this.service.update(id, changes);
+    await this.refresh();
+  }
+
+  /** @param {string} id */
+  async remove(id) {
+    await this.service.remove(id);
+    if (this.#app.state.settings.botId === this.botOf(id)?.id) this.#app.settings.update({ botId: null });
+    await this.refresh();
+  }
+
+  /** Call it after any change made through the service. A bot is made again only if its games have changed. */
   refresh() {
     return this.#inTurn(async () => {
-      const { storage, opponents } = this.#parts;
-      this.players = await this.service.list();
-      const entries = this.players.flatMap((player) => entriesOf(player, this.players));
+      const { storage, botList } = this.#app;
+      const players = await this.service.list();
+      const entries = players.flatMap((player) => entriesOf(player, players));
       const unchanged = new Set(this.#offered.map((entry) => JSON.stringify(entry)));
-      for (const { id } of this.#offered)
-        if (!entries.some((entry) => entry.id === id)) opponents.remove(`player:${id}`);
+      for (const { id } of this.#offered) if (!entries.some((entry) => entry.id === id)) botList.remove(`player:${id}`);
       const fresh = entries.filter((entry) => !unchanged.has(JSON.stringify(entry)));
-      for (const bot of playerBots(siteConfig(), fresh)) opponents.add(bot, { choose: false });
+      for (const bot of playerBots(siteConfig(), fresh)) botList.add(bot, { choose: false });
       this.#offered = entries;
-      if (entries.length > 0) storage.write(PLAYERS_KEY, entries);
-      else storage.remove(PLAYERS_KEY);
-      for (const listener of this.#listeners) listener();
+      if (entries.length > 0) storage.local.write(PLAYERS_KEY, entries);
+      else storage.local.remove(PLAYERS_KEY);
+      this.players.value = players;
     });
   }
 }
@@ -78,5 +84,5 @@ export class PlayerList {
 /** @type {PlayerList | undefined} */
 let playerList;
 
-/** @param {Parts} parts */
-export const playerListOf = (parts) => (playerList ??= new PlayerList(parts));
+/** @param {App} app */
+export const playerListOf = (app) => (playerList ??= new PlayerList(app));

@@ -70,7 +70,7 @@ const partsOf = (names) =>
 
 /** @param {Reviewed} loss */
 function causeOf({ game, review }) {
-  if (review.lastCp >= HOLDABLE_CP) return game.ending === "time" ? "time" : "gave up";
+  if (review.lastCp >= HOLDABLE_CP) return game.ending.startsWith("time") ? game.ending : "gave up";
   const turned = review.moves.some(
     ({ mistake }) => mistake && mistake.verdict.before >= HOLDABLE_CP && mistake.verdict.after < HOLDABLE_CP,
   );

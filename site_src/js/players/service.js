@@ -4,18 +4,20 @@
 /** @import { Color } from "../rules/moves.js" */
 /** @import { Scales } from "../rules/ratings.js" */
 /** @import { PlayerGame } from "./games.js" */
-/** @import { Job } from "./reading.js" */
+/** @import { Job, Source } from "./reading.js" */
 /** @import { GameReview } from "./report.js" */
 /** @import { Account } from "./sites/accounts.js" */
 import { HABIT_PLIES, writeRepertoire } from "../bundle/repertoire.js";
 import { OpeningBook } from "../game/openings.js";
 import { BOOK_ENDS, HABIT_GAMES, makeBook, personaOf } from "../play/imitation.js";
 import { Theory } from "../review/theory.js";
-import { readBackup, writeBackup } from "./backup.js";
-import { ALL_GAMES, fingerprint, ownGame, passes } from "./games.js";
-import { countNames, findName, nameKey, ownerOf } from "./names.js";
+import { nameKey } from "../rules/copies.js";
+import { fingerprint } from "../runtime/fingerprint.js";
+import { restorePlayer, writePlayers } from "./backup.js";
+import { ALL_GAMES, asReadToday, ownGame, passes } from "./games.js";
+import { countNames, findName, ownerOf } from "./names.js";
 import { listed, visitsTo } from "./position-search.js";
-import { readPlayerGames, textsOf, writeGame } from "./reading.js";
+import { newAmong, readPlayerGames, textsOf, writeGame } from "./reading.js";
 import { makeReport } from "./report.js";
 import { MAX_GAMES, overLimit, PlayerStore } from "./player-store.js";
 import { accountId } from "./sites/accounts.js";
@@ -23,7 +25,9 @@ import { branchesOf, highlightsOf, tallyOf } from "./tree.js";
 
 /**
  * @typedef {object} Summary Of the games that pass the player's filter.
+ * @property {number} [rules] The `RULES` under which it was worked out.
  * @property {number} chosen How many.
+ * @property {Record<Color, number>} colors How many of them the player had each colour in.
  * @property {number} undated How many of all the games have no date.
  * @property {Persona | null} persona Null if none is chosen.
  * @property {string} signature It changes when they do.
@@ -32,10 +36,14 @@ import { branchesOf, highlightsOf, tallyOf } from "./tree.js";
 /** @typedef {import("./player-store.js").PlayerRecord & { summary: Summary }} Player */
 
 const LISTED_GAMES = 20;
+/** Raise it when a summary of the same games would differ. */
+const RULES = 2;
 
 export class PlayerService {
   #store;
   #scales;
+  /** @type {WeakMap<readonly PlayerGame[], PlayerGame[]>} */
+  #readAfresh = new WeakMap();
 
   /**
    * @param {string} databaseName
@@ -50,31 +58,37 @@ export class PlayerService {
   async list() {
     const players = [];
     for (const record of await this.#store.players())
-      players.push({ ...record, summary: record.summary ?? (await this.#summarise(record.id)) });
+      players.push({
+        ...record,
+        summary: record.summary?.rules === RULES ? record.summary : await this.#summarise(record.id),
+      });
     return players.sort((a, b) => a.name.localeCompare(b.name));
   }
 
-  /** @param {readonly (File | string)[]} sources PGN. */
+  /** @param {readonly Source[]} sources */
   async namesIn(sources) {
-    const counts = countNames(await textsOf(sources));
+    const { texts, guesses } = await textsOf(sources);
+    const counts = countNames(texts);
     if (counts.names.length === 0) findName(counts, null);
-    return { owner: ownerOf(counts), names: counts.names.slice(0, 200) };
+    return { owner: ownerOf(counts), names: counts.names.slice(0, 200), guesses };
   }
 
   /**
    * Adds all of one player's games, or none.
-   * @param {readonly (File | string)[]} sources PGN.
+   * @param {readonly Source[]} sources
    * @param {string | null} wanted The player's name; null for whoever played nearly all the games.
    * @param {Job} [job]
    */
   async addFiles(sources, wanted, job) {
-    const texts = await textsOf(sources);
+    const { texts } = await textsOf(sources);
     const { name, games: count } = findName(countNames(texts), wanted);
     if (count > MAX_GAMES) throw new Error(overLimit(name, count));
-    const { games, report } = await readPlayerGames(texts, name, job);
+    const { byText, report } = await readPlayerGames(texts, name, job);
     const reasons = [...report.reasons].map(([reason, times]) => `${reason} (${times})`).join(", ");
-    if (games.length === 0) throw new Error(`None of the games of ${name} could be read: ${reasons}.`);
+    if (byText.flat().length === 0) throw new Error(`None of the games of ${name} could be read: ${reasons}.`);
     const player = { id: `name:${nameKey(name)}`, name, account: null };
+    const isStored = (await this.#store.players()).some(({ id }) => id === player.id);
+    const games = newAmong(isStored ? await this.#store.games(player.id) : [], byText);
     const { added } = await this.#store.add(player, games, { whole: true });
     return { id: player.id, added, read: report.read, skipped: report.skipped, reasons };
   }
@@ -87,7 +101,7 @@ export class PlayerService {
    * @returns {Promise<{ added: number, skipped: number, refusal: string | null }>}
    */
   async addFetched(account, pgns, { cursor, unfinished, filter = ALL_GAMES }) {
-    const { games } = await readPlayerGames(pgns, account.user);
+    const games = (await readPlayerGames(pgns, account.user)).byText.flat();
     const name = games[0]?.tags[games[0].color === "w" ? "White" : "Black"] ?? account.user;
     const { added, full } = await this.#store.add(
       { id: accountId(account), name, account, filter, unfinished },
@@ -158,9 +172,9 @@ export class PlayerService {
 
   /**
    * @param {string} id
-   * @param {Color} color The player's.
+   * @param {Color | undefined} color The player's, or either.
    * @param {string} fen
-   * @param {{ uci: string | null, count: number }} which The latest `count` with that move, or with any.
+   * @param {{ uci?: string | null, count: number }} which The latest `count` with that move, or with any.
    */
   async gamesBehind(id, color, fen, { uci, count }) {
     const visits = visitsTo(await this.#chosen(id, color), fen).filter((visit) => !uci || visit.uci === uci);
@@ -174,7 +188,7 @@ export class PlayerService {
   async gamesAt(fen) {
     const found = [];
     for (const { id, name } of await this.#store.players()) {
-      const visits = visitsTo(await this.#store.games(id), fen);
+      const visits = visitsTo(await this.#games(id), fen);
       const games = visits.slice(-LISTED_GAMES).reverse().map(listed);
       if (visits.length > 0) found.push({ id, name, count: visits.length, moves: branchesOf(visits), games });
     }
@@ -234,37 +248,28 @@ export class PlayerService {
     return new Blob((await this.#chosen(id)).map(writeGame));
   }
 
-  /** @param {import("./backup.js").Records} records What the page stores elsewhere. */
-  async backup(records) {
-    const players = [];
-    for (const { summary, ...player } of await this.#store.players())
-      players.push({
-        ...player,
-        games: await this.#store.games(player.id),
-        reviews: await this.#store.reviews(player.id),
-      });
-    return writeBackup({ records, players });
+  /** @returns {Promise<Blob>} The players' part of a backup. */
+  backup() {
+    return writePlayers(this.#store);
   }
 
-  /**
-   * Adds a backup's players and games to those that are here.
-   * @param {File} file
-   * @returns What the page stores elsewhere, and how many games were new.
-   */
-  async restore(file) {
-    const { records, players } = await readBackup(file);
-    let games = 0;
-    for (const { games: theirs, reviews, id, name, account, cursor, filter = ALL_GAMES, report } of players) {
-      games += (await this.#store.add({ id, name, account, cursor, filter, report }, theirs, { whole: true })).added;
-      for (const review of reviews) await this.keepReview(id, review);
-    }
-    return { records, players: players.length, games };
+  /** @param {unknown} player From a backup. */
+  restore(player) {
+    return restorePlayer(this.#store, player);
+  }
+
+  /** @param {string} id */
+  async #games(id) {
+    const stored = await this.#store.games(id);
+    const games = this.#readAfresh.get(stored) ?? asReadToday(stored);
+    this.#readAfresh.set(stored, games);
+    return games;
   }
 
   /** @param {string} id @param {Color} [color] */
   async #chosen(id, color) {
     const { filter } = await this.#store.player(id);
-    return (await this.#store.games(id)).filter((game) => passes(game, filter) && (!color || game.color === color));
+    return (await this.#games(id)).filter((game) => passes(game, filter) && (!color || game.color === color));
   }
 
   /**
@@ -273,9 +278,12 @@ export class PlayerService {
    */
   async #summarise(id) {
     const before = await this.#store.player(id);
-    const [all, chosen] = [await this.#store.games(id), await this.#chosen(id)];
+    const [all, chosen] = [await this.#games(id), await this.#chosen(id)];
+    const asBlack = chosen.filter(({ color }) => color === "b").length;
     const summary = {
+      rules: RULES,
       chosen: chosen.length,
+      colors: { w: chosen.length - asBlack, b: asBlack },
       undated: all.filter(({ date }) => date === null).length,
       persona: chosen.length > 0 ? personaOf(chosen.map((game) => ownGame(game, 0, this.#scales))) : null,
       signature: signatureOf(chosen),

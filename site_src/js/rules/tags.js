@@ -108,7 +108,7 @@ export function siteOf(headers) {
  * @param {Map<string, string>} headers
  * @param {"White" | "Black"} side
  */
-const isEngine = (headers, side) =>
+export const isEngine = (headers, side) =>
   headers.get(`${side}Title`)?.trim().toLowerCase() === "bot" ||
   headers.get(`${side}Type`)?.trim().toLowerCase() === "program" ||
   headers.get(`${side}IsComp`)?.trim().toLowerCase() === "yes" ||

@@ -38,6 +38,13 @@ export function BoardLayout({ board, above, below, beside, head, bar, children }
   );
 }
 
+/**
+ * A heading that stays above either shape.
+ * @param {{ head: ComponentChildren, children?: ComponentChildren }} props
+ */
+export const Headed = ({ head, children }) =>
+  h("div", { class: "headed" }, h("div", { class: "headed-top" }, head), h("div", { class: "headed-body" }, children));
+
 /** @param {{ title?: string, lead?: ComponentChildren, actions?: ComponentChildren, children?: ComponentChildren }} props */
 export function Page({ title, lead, actions, children }) {
   return h(

@@ -34,7 +34,7 @@ def test_site_is_whole_and_refers_to_nothing_outside_itself():
     assert len(references) > 10
     assert set(references) <= set(site)
     assert (DIST / ".nojekyll").exists()
-    assert not [name for name in site if re.search("safetensors|staunty|pyodide|views/python", name)]
+    assert not [name for name in site if re.search("safetensors|staunty|pyodide|lab/python", name)]
 
 
 def test_same_input_gives_the_same_bytes():

@@ -6,7 +6,7 @@ import { makePlayerLink, parsePlayerLink } from "../../../site_src/js/players/li
 import { isAccount, parseAccount } from "../../../site_src/js/players/sites/accounts.js";
 import { describeWithheld, downloadGames } from "../../../site_src/js/players/sites/download.js";
 import { newService } from "../support/players.js";
-import { siteGame, Sites, START_MS } from "../support/sites.js";
+import { pgnOf, siteGame, Sites, START_MS } from "../support/sites.js";
 
 const range = (from, to) => Array.from({ length: to - from }, (_, index) => siteGame(from + index));
 
@@ -121,6 +121,17 @@ test("variants and aborted games are counted and left out", async (t) => {
     odd.map((fields, number) => siteGame(number, fields)),
   );
   assert.deepEqual(await download(), { added: 1, others: 3, waitS: 0 });
+});
+
+test("Lichess's status tells a player who left from a fallen flag", async (t) => {
+  const lost = (status, number) => {
+    const tags = { Site: "https://lichess.org/abcdefgh", Black: status, Result: "0-1", Termination: "Time forfeit" };
+    return siteGame(number, { status, pgn: pgnOf(tags) });
+  };
+  const { download, service } = setUp(t, "lichess", ["outoftime", "timeout"].map(lost));
+  await download();
+  const { endings } = await service.report("lichess:ann");
+  assert.deepEqual(endings.map(({ name }) => name).sort(), ["abandoned", "time"]);
 });
 
 test("a correspondence game that ends after later ones is fetched when it has, and one that vanishes is forgotten", async (t) => {

@@ -61,7 +61,7 @@ const [SHORT_WAY, LONG_WAY] = [`${SICILIAN} e5 Ndb5 d6 Bg5 a6`, `${SICILIAN} e6 
 test("move orders of different length meet, and the games behind a move are listed with the latest first", async () => {
   const service = await annWith(
     [1, `${SHORT_WAY} Na3 b5`, { Date: "2024.03.01", WhiteElo: 1700 }],
-    [3, `${LONG_WAY} Na3 b5`, { Date: "2024.03.02", Result: "0-1" }],
+    ...["Bo", "Cy", "Di"].map((Black) => [1, `${LONG_WAY} Na3 b5`, { Date: "2024.03.02", Black, Result: "0-1" }]),
     [1, `${LONG_WAY} Bxf6`, { Date: "2024.03.03", Result: "*" }],
   );
   for (const line of [SHORT_WAY, LONG_WAY]) assert.deepEqual((await movesAfter(service, line))[0], ["b5a3", 4, 0.25]);

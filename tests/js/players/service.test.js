@@ -40,6 +40,58 @@ test("equal games with no time each count, but a copy of a timed one does not", 
   assert.equal((await newService().addFiles([pgnOf({ UTCTime: "10:00:00" }).repeat(3)], "Ann")).added, 1);
 });
 
+test("a copy counts once whatever its round or the order of a name, in one go or in two", async () => {
+  const file = (tags) =>
+    ["1. e4", "1. d4", "1. c4"].map((moves) => pgnOf({ Date: "2024.03.01", ...tags }, moves)).join("");
+  const files = [
+    file({ White: "Rowan, Ada", Round: "1" }),
+    file({ White: "Ada Rowan" }),
+    file({ White: "Rowan, Ada" }),
+  ];
+  const service = newService();
+  assert.equal((await service.addFiles(files.slice(0, 2), "Ada Rowan")).added, 3);
+  assert.equal((await service.addFiles(files.slice(2), "Ada Rowan")).added, 0);
+});
+
+test("a guessed code page is told for each file, and another can be named", async () => {
+  const service = newService();
+  const [plain, cyrillic] = [
+    pgnOf({ White: "Таль" }),
+    Buffer.from(pgnOf({ White: "Òàëü", Black: "Cy" }), "latin1"),
+  ].map((content) => new File([content], "games.pgn"));
+  const guessed = await service.namesIn([plain, cyrillic]);
+  assert.deepEqual(
+    [guessed.owner, guessed.guesses],
+    [null, [null, { encoding: "windows-1252", example: '[White "Òàëü"]' }]],
+  );
+  assert.equal((await service.addFiles([plain, { file: cyrillic, encoding: "windows-1251" }], null)).added, 2);
+  assert.equal((await service.list())[0].name, "Таль");
+});
+
+test("an engine is not taken for the games' owner, and games against a coach are not the player's", async () => {
+  const service = newService();
+  assert.equal((await service.namesIn([pgnOf({ WhiteTitle: "BOT" })])).owner, "Bo");
+  const { added, reasons } = await service.addFiles([pgnOf({ Event: "Play vs Coach" }), pgnOf({}, "1. d4")], "Ann");
+  assert.deepEqual([added, reasons], [1, "against a coach or computer (1)"]);
+});
+
+test("games that an earlier release stored are read by today's rules", async () => {
+  const lichess = { Site: "https://lichess.org/abcdefgh", WhiteFideId: "1", Termination: "Time forfeit" };
+  const game = (id, tags, moves = "e2e4") => ({
+    ...{ id, moves, color: "w", startFen: null, clocksS: [], whiteCps: [], result: "0-1", date: "2024-03-01" },
+    ...{ elo: 2300, opponentElo: null, site: "fide", timeControl: null, ending: "time" },
+    tags: { White: "Ann", Black: "Bo", TimeControl: "600+5d", ...lichess, ...tags },
+  });
+  const store = new PlayerStore("earlier");
+  const games = [game("a"), game("copy", { Round: "2" }), game("coach", { Event: "Play vs Coach" }, "d2d4")];
+  await store.add({ id: ANN, name: "Ann", account: null }, games, {});
+  await store.update(ANN, () => ({ summary: { chosen: 3, persona: { elo: 2512 } } }));
+  const service = newService("earlier");
+  const { chosen, persona } = await summaryOf(service);
+  assert.deepEqual([chosen, persona], [1, { elo: 2300, site: "lichess", time_control: "600+5" }]);
+  assert.equal((await service.report(ANN)).endings[0].name, "time or abandoned");
+});
+
 test("the player is found whatever the spelling, or the likeliest names are given", async () => {
   const service = newService();
   const games = [pgnOf({ White: "Müller, Jo" }), pgnOf({ White: "Cy", Black: "Jo Muller" })];

@@ -3,6 +3,7 @@
 // It sends no filter: with one, Lichess answers from its search index, in another order and with a cap.
 
 /** @import { Batch, Wishes } from "./download.js" */
+import { withLichessStatus } from "../../rules/endings.js";
 import { parseAnswer, streamText } from "./requests.js";
 
 /**
@@ -52,7 +53,8 @@ export async function* lichessGames(user, saved, { signal, hasEnough }) {
     const underWay = UNDER_WAY.includes(game?.status);
     ongoing = [...ongoing.filter((id) => id !== game?.id), ...(underWay ? [game.id] : [])];
     const played = game && !underWay && !UNPLAYED.includes(game.status) && STANDARD.includes(game.variant) && game.pgn;
-    return { pgns: played ? [game.pgn] : [], others: game && !played ? 1 : 0, cursor: { newest, gaps, ongoing } };
+    const pgns = played ? [withLichessStatus(game.pgn, game.status)] : [];
+    return { pgns, others: game && !played ? 1 : 0, cursor: { newest, gaps, ongoing } };
   };
 
   for (let ids = [...ongoing]; ids.length > 0;) {

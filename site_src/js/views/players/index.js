@@ -1,87 +1,92 @@
-// The Players tab: people's games, their bots, openings and reports.
+// The Players screen: people's games, and their bots, openings and reports. See docs/players.md for its address.
 
 /** @import { App } from "../../app.js" */
-/** @import { Panel } from "../../game/types.js" */
+/** @import { Player } from "../../players/service.js" */
+/** @import { Parcel, ScreenProps } from "../screens.js" */
+import { Fragment, h } from "preact";
+import { keepReviewing } from "../../players/background-review.js";
 import { parsePlayerLink } from "../../players/link.js";
 import { labelOf, playerListOf } from "../../players/player-list.js";
-import { fold, select } from "../controls.js";
-import { el, loadCss } from "../dom.js";
-import { openTab } from "../page.js";
-import { mountAdding } from "./adding.js";
-import { mountBackup } from "./backup.js";
-import { mountPlayer } from "./player.js";
-import { Work } from "./work.js";
+import { messageOf } from "../../runtime/errors.js";
+import { ErrorText } from "../controls.js";
+import { Icon } from "../icons.js";
+import { Card, Page } from "../layout.js";
+import { useAsync } from "../lazy.js";
+import { go, href } from "../router.js";
+import { Adding } from "./adding.js";
+import { Unfinished } from "./fetching.js";
+import { FileQuestion, readFiles } from "./files.js";
+import { describe, PlayBot, PlayerPage } from "./player.js";
 
-/** @type {((adding: ReturnType<typeof mountAdding>) => void) | null} Asked for from outside, until the panel is there. */
-let pending = null;
-
-/** @param {NonNullable<typeof pending>} request */
-function openWith(request) {
-  pending = request;
-  openTab("Players");
-}
-
-/** @type {(text: string) => void} Fills in a name or a profile's address. Nothing is fetched without a press. */
-export const offerAccount = (text) => openWith((adding) => adding.offer(text));
-
-/** @type {(sources: (File | string)[]) => void} */
-export const offerGames = (sources) => openWith((adding) => adding.read(sources));
-
-/** @param {string} fragment Throws the cause if it is damaged. */
-export function offerLink(fragment) {
-  const link = parsePlayerLink(fragment);
-  openWith((adding) => adding.offer(`${link.account.site}:${link.account.user}`, link));
-}
+const OFFERS = /** @type {const} */ ([
+  ["pawn", "Play their bot", "It opens as they do, and plays at their rating."],
+  ["study", "Walk their openings", "Every move that they have played, with its games and its score."],
+  ["chart", "Find their mistakes", "A report on what they keep getting wrong, and drills made from it."],
+]);
 
 /**
- * @param {HTMLElement} host
+ * Nothing is fetched without a press.
  * @param {App} app
- * @returns {Promise<Panel>}
+ * @param {Parcel} parcel
  */
-export async function mount(host, app) {
-  const playerList = playerListOf(app);
-  const work = new Work();
-  let shownId = app.state.bot.id.replace(/^player:/, "");
-  /** @param {string} id */
-  const show = (id) => ((shownId = id), draw());
-  const chooser = select({ label: "Player", options: [], onChange: show });
-  const adding = mountAdding(playerList, work, show);
-  const player = mountPlayer(app, playerList, work, adding.fetchGames);
-  const addFold = fold("Add a player", adding.node);
-  const folds = el(
-    "div",
-    { class: "folds" },
-    player.folds,
-    addFold,
-    fold("Back up and restore", mountBackup(app, playerList)),
+export function receive(app, { link, text, pgn, files }) {
+  if (link) parsePlayerLink(link);
+  go("players", { link, name: text });
+  if (pgn || files) readFiles(app, files ?? [pgn ?? ""]);
+}
+
+/** @param {ScreenProps} props */
+export function Screen({ app, params }) {
+  const list = playerListOf(app);
+  const { error } = useAsync(() => (keepReviewing(app), list.refresh()), []);
+  const [players, player] = [list.players.value, list.find(params.id)];
+  if (!players && !error) return null;
+  const adding = h(Adding, { key: "adding", app, params });
+  const offered = Boolean(params.link);
+  return h(
+    Fragment,
+    null,
+    player
+      ? h(PlayerPage, { key: player.id, app, player, params })
+      : h(
+          Page,
+          {
+            title: "Players",
+            lead: "Make a bot of yourself or a rival, see their openings, and find what they keep getting wrong.",
+          },
+          h(ErrorText, null, error ? messageOf(error) : params.id && "That player is not stored in this browser."),
+          offered && adding,
+          players?.length
+            ? h(
+                "div",
+                { class: "grid" },
+                players.map((each) => h(PlayerCard, { app, player: each })),
+              )
+            : null,
+          !offered && adding,
+          !players?.length && h("div", { class: "players-offers" }, OFFERS.map(offerOf)),
+        ),
+    h(FileQuestion, { app }),
   );
-  await Promise.all([loadCss("players"), playerList.refresh().catch((error) => work.fail(error))]);
-  host.classList.add("players");
-  host.append(chooser, player.node, work.node, folds);
+}
 
-  /** @type {string | null | undefined} */
-  let drawnId;
-  function draw() {
-    const { players } = playerList;
-    const shown = players.find(({ id }) => id === shownId) ?? players.at(0);
-    chooser.hidden = players.length < 2;
-    chooser.setOptions(players.map((each) => ({ value: each.id, label: labelOf(each) })));
-    chooser.set(shown?.id);
-    player.show(shown ?? null);
-    if (drawnId !== (shown?.id ?? null)) addFold.open = !shown;
-    drawnId = shown?.id ?? null;
-  }
-  playerList.subscribe(draw);
-  draw();
+/** @param {(typeof OFFERS)[number]} offer */
+const offerOf = ([icon, title, text]) =>
+  h("div", null, h(Icon, { name: icon }), h("p", null, h("b", null, title), h("span", { class: "muted" }, text)));
 
-  return {
-    update(state) {
-      const request = pending;
-      pending = null;
-      if (request) addFold.open = true;
-      request?.(adding);
-      player.update(state);
-    },
-    close: player.close,
-  };
+/** @param {{ app: App, player: Player }} props */
+function PlayerCard({ app, player }) {
+  return h(
+    Card,
+    null,
+    h(
+      "a",
+      { class: "players-link", href: href("players", { id: player.id }) },
+      h("span", { class: "players-initial", "aria-hidden": true }, [...player.name][0]),
+      h("div", null, h("h3", null, labelOf(player)), h("p", { class: "muted small" }, describe(player))),
+      h(Icon, { name: "forward" }),
+    ),
+    h(Unfinished, { app, player }),
+    h(PlayBot, { app, player, kind: "soft" }),
+  );
 }

@@ -1,126 +1,94 @@
-// A player's report: runs the reviews in the background, and shows what they add up to.
+// A player's report: the control of its reviews, and what they add up to.
 
-/** @import { App } from "../../app.js" */
 /** @import { Player } from "../../players/service.js" */
-/** @import { PlayerList } from "../../players/player-list.js" */
-import { reviewLatest } from "../../players/background-review.js";
-import { drillsOf, gameOf } from "../../players/game-review.js";
-import { counted } from "../../players/player-list.js";
-import { Mistakes } from "../../review/mistakes.js";
+import { h } from "preact";
+import { useRef } from "preact/hooks";
+import { turnOf } from "../../game/record.js";
+import { reviewNews } from "../../players/background-review.js";
+import { drillsOf } from "../../players/game-review.js";
+import { counted, playerListOf } from "../../players/player-list.js";
 import { messageOf } from "../../runtime/errors.js";
-import { button, select } from "../controls.js";
-import { el, fill, setText } from "../dom.js";
-import { Latest } from "../latest.js";
-import { openTab, showBoard } from "../page.js";
-import { findingsOf } from "./findings.js";
+import { Button, ErrorText, Progress, Select } from "../controls.js";
+import { Card, Page } from "../layout.js";
+import { useAsync } from "../lazy.js";
+import { go } from "../router.js";
+import { Findings } from "./findings.js";
+import { studyGame } from "./game-list.js";
+import { fail } from "./job.js";
 
-const SIZES = [20, 50, 100, 200, 500];
+const SIZES = [20, 50, 100, 200, 500].map((value) => ({ value, label: String(value) }));
 
-/**
- * @param {App} app
- * @param {PlayerList} playerList
- */
-export function mountReport(app, playerList) {
-  const { service } = playerList;
-  /** @type {Player | null} */
-  let shown = null;
-  /** How many reviews this visit has made. */
-  let made = 0;
-  const error = el("p", { class: "error", role: "alert" });
-  const fail = (/** @type {unknown} */ fault) => setText(error, messageOf(fault));
-  const [drawing, reviewing] = [new Latest(fail), new Latest((fault) => (change({ running: false }), fail(fault)))];
-  const size = select({
-    label: "Latest games to review",
-    options: SIZES.map((value) => ({ value, label: String(value) })),
-    onChange: (games) => change({ games }),
-  });
-  const start = button("Review", () => (setText(error, ""), change({ running: true })), { kind: "primary" });
-  const pause = button("Pause", () => change({ running: false }));
-  const progress = el("progress", { "aria-label": "Games reviewed" });
-  const [status, caveat] = [el("p", { class: "note" }), el("p", { class: "note" })];
-  const findings = el("div", { class: "stack" });
-  const drill = button("Add these mistakes to my drills", () => addDrills().catch(fail));
-  const node = el(
-    "div",
-    { class: "stack" },
-    el("div", { class: "pair ends" }, size, start, pause),
-    progress,
-    status,
-    caveat,
-    error,
-    findings,
-    drill,
+/** @param {import("./player.js").TabProps} props */
+export function Report({ app, player, news }) {
+  const list = playerListOf(app);
+  const { id, summary } = player;
+  const { games, running } = player.report;
+  const latestReview = reviewNews.value[id];
+  const { value, error } = useAsync(
+    () => list.service.report(id),
+    [id, summary.signature, games, running, latestReview],
   );
+  const shown = useRef(value);
+  const report = (shown.current = value ?? shown.current);
+  const failure = h(ErrorText, null, error ? messageOf(error) : latestReview?.failure);
+  if (!report) return h(Page, null, news, failure);
 
   /** @param {Partial<Player["report"]>} changes */
-  function change(changes) {
-    if (!shown) return;
-    const report = { ...shown.report, ...changes };
-    show({ ...shown, report });
-    service
-      .update(shown.id, { report })
-      .then(() => playerList.refresh())
-      .catch(fail);
-  }
+  const change = (changes) => list.update(id, { report: { games, running, ...changes } }).catch(fail);
 
   async function addDrills() {
-    if (!shown) return;
-    const added = new Mistakes(app.storage).add(await drillsOf(await service.reportGames(shown.id)), { asked: true });
-    const run = async () => (await import("../practise/index.js")).openDrills();
+    const added = await app.storage.drills.add(await drillsOf(await list.service.reportGames(id)), { asked: true });
     app.notify(added > 0 ? `Added ${counted(added, "drill")}.` : "They are all among your drills.", {
-      action: { label: "Practise", run },
+      action: { label: "Practise", run: () => go("learn", { part: "mistakes" }) },
     });
   }
 
-  /** @param {string} gameId @param {number} ply */
-  async function openGame(gameId, ply) {
-    const found = shown && (await service.reportGames(shown.id)).find(({ game }) => game.id === gameId);
-    if (!found) return;
-    app.lobby.view(gameOf(found.game));
-    openTab("Review");
-    app.board.goTo(ply);
-    showBoard();
-  }
-
-  /** @param {Player} player */
-  function draw({ id, summary, report: { games, running } }) {
-    drawing.run([id, summary.signature, games, running, made], async (signal) => {
-      const report = await service.report(id);
-      signal.throwIfAborted();
-      const left = report.reviewed < report.wanted;
-      Object.assign(progress, { max: report.wanted, value: report.reviewed, hidden: !running });
-      start.hidden = running || !(left || report.judges.some((judge) => judge !== "Stockfish"));
-      pause.hidden = !running;
-      const pace = running ? " It goes on while you play." : left ? " Each takes a few seconds." : "";
-      const by = report.judges.length > 0 ? `, judged by ${report.judges.join(" and ")}` : "";
-      setText(status, `${report.reviewed} of ${counted(report.wanted, "game")} reviewed${by}.${pace}`);
-      fill(
-        findings,
-        findingsOf(report, (gameId, ply) => openGame(gameId, ply).catch(fail)),
-      );
-      drill.hidden = report.themes.length === 0;
-    });
-  }
-
-  /** @param {Player | null} player */
-  function show(player) {
-    if (player?.id !== shown?.id) for (const text of [error, caveat]) setText(text, "");
-    shown = player;
-    if (!player?.report.running) reviewing.cancel();
-    if (!player) return;
-    size.set(player.report.games);
-    draw(player);
-    if (!player.report.running) return;
-    reviewing.run([player.id, player.summary.signature, player.report.games], async (signal) => {
-      for await (const reason of reviewLatest(app, service, player.id, signal)) {
-        made++;
-        setText(caveat, reason ?? "");
-        draw(player);
-      }
-      signal.throwIfAborted();
-      change({ running: false });
-    });
-  }
-
-  return { node, show };
+  const left = report.reviewed < report.wanted;
+  const canReview = !running && (left || report.judges.some((judge) => judge !== "Stockfish"));
+  const pace = running ? " It goes on while you play." : left ? " Each takes a few seconds." : "";
+  const by = report.judges.length > 0 ? `, judged by ${report.judges.join(" and ")}` : "";
+  return h(
+    Page,
+    null,
+    news,
+    h(
+      Card,
+      null,
+      h(
+        "div",
+        { class: "players-reviewing" },
+        h(Select, {
+          label: "Latest games to review",
+          options: SIZES,
+          value: games,
+          onChange: (size) => change({ games: Number(size) }),
+        }),
+        (running || canReview) &&
+          h(
+            Button,
+            {
+              kind: "soft",
+              icon: running ? "pause" : "play",
+              value: String(running),
+              onClick: () => change({ running: !running }),
+            },
+            running ? "Pause" : "Review",
+          ),
+        report.themes.length > 0 &&
+          h(Button, { icon: "learn", onClick: () => addDrills().catch(fail) }, "Add these mistakes to my drills"),
+      ),
+      running && h(Progress, { label: "Games reviewed", value: report.reviewed / (report.wanted || 1) }),
+      h(
+        "p",
+        { class: "muted small" },
+        `${report.reviewed} of ${counted(report.wanted, "game")} reviewed${by}.${pace} `,
+        latestReview?.caveat,
+      ),
+      failure,
+    ),
+    h(Findings, {
+      report,
+      onOpen: ({ gameId, fen, verdict }) => studyGame(app, id, { id: gameId, ply: verdict.ply, color: turnOf(fen) }),
+    }),
+  );
 }

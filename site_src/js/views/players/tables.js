@@ -1,59 +1,51 @@
-// How the tab writes its figures.
+// How the screen writes its figures and lists.
 
+/** @import { ComponentChildren } from "preact" */
 /** @import { Estimate } from "../../players/statistics.js" */
-/** @import { Child } from "../dom.js" */
-import { el, percent } from "../dom.js";
+import { h } from "preact";
+import { Icon } from "../icons.js";
+import { percent } from "../scores.js";
 
 /** @param {Estimate} estimate */
 export const withInterval = ({ value, low, high }) =>
-  el("span", null, percent(value), el("small", null, `${percent(low).replace("%", "")}–${percent(high)}`));
+  h("span", null, percent(value), h("small", null, `${percent(low).replace("%", "")}–${percent(high)}`));
 
-/**
- * @param {string} caption
- * @param {readonly string[]} headings
- * @param {readonly Child[][]} rows The first cell of each is its heading.
- */
-export function table(caption, headings, rows) {
-  const row = (/** @type {Child[]} */ [first, ...rest]) =>
-    el(
+/** @param {readonly string[]} headings */
+export const tableHead = (headings) =>
+  h(
+    "thead",
+    null,
+    h(
       "tr",
       null,
-      el("th", { scope: "row" }, first),
-      rest.map((cell) => el("td", null, cell)),
-    );
-  return (
-    rows.length > 0 &&
-    el(
-      "table",
-      { class: "data" },
-      el("caption", null, caption),
-      el(
-        "thead",
-        null,
-        el(
-          "tr",
-          null,
-          headings.map((heading) => el("th", { scope: "col" }, heading)),
-        ),
-      ),
-      el("tbody", null, rows.map(row)),
-    )
+      headings.map((heading) => h("th", { scope: "col" }, heading)),
+    ),
   );
-}
 
-/** @param {readonly { title: string, detail: string, open: () => void }[]} items */
+/** @param {readonly ComponentChildren[]} cells The first is the row's heading. */
+export const tableRow = ([first, ...rest]) =>
+  h(
+    "tr",
+    null,
+    h("th", { scope: "row" }, first),
+    rest.map((cell) => h("td", null, cell)),
+  );
+
+/** @param {readonly { title: string, detail: string, aside?: ComponentChildren, open: () => unknown }[]} items */
 export const itemList = (items) =>
-  el(
+  h(
     "ul",
-    { class: "list" },
-    items.map(({ title, detail, open }) =>
-      el(
+    { class: "list players-items" },
+    items.map(({ title, detail, aside, open }) =>
+      h(
         "li",
         null,
-        el(
+        h(
           "button",
-          { type: "button", class: "item", onclick: open },
-          el("span", null, title, el("small", null, detail)),
+          { type: "button", class: "item", onClick: open },
+          h("span", null, title, h("small", null, detail)),
+          aside,
+          h(Icon, { name: "forward" }),
         ),
       ),
     ),

@@ -1,14 +1,13 @@
 // Playing a bundle from the visitor's own disk.
 
-/** @import { App } from "../../app.js" */
-import { droppedBundle } from "../../bundle/loading.js";
-import { siteConfig } from "../../config.js";
-import { distinctFrom, originalOf } from "../../game/site-bots.js";
-import { loadModel } from "../../play/bundle-model.js";
-import { messageOf } from "../../runtime/errors.js";
-import { button, fold } from "../controls.js";
-import { el } from "../dom.js";
-import { BUNDLE_TOPIC } from "../notices.js";
+/** @import { App } from "../app.js" */
+import { droppedBundle } from "../bundle/loading.js";
+import { siteConfig } from "../config.js";
+import { distinctFrom, identityOf } from "../game/site-bots.js";
+import { loadModel } from "../play/bundle-model.js";
+import { messageOf } from "../runtime/errors.js";
+import { fingerprint } from "../runtime/fingerprint.js";
+import { BUNDLE_TOPIC } from "./notices.js";
 
 /**
  * @param {File | FileSystemEntry} item
@@ -37,7 +36,8 @@ export async function playBundle(app, items) {
     const files = (await Promise.all(items.map(filesOf))).flat();
     const bundle = await droppedBundle(files, items.find((item) => "isDirectory" in item && item.isDirectory)?.name);
     const { manifest } = bundle;
-    const original = originalOf(app.state.bots, manifest);
+    const identity = identityOf(manifest);
+    const original = app.state.bots.find((bot) => bot.manifest?.files && identityOf(bot.manifest) === identity);
     if (original) {
       app.settings.update({ botId: original.id }, { lasting: false });
       return app.notify(`${original.name} was here already, and is your opponent.`, { topic: BUNDLE_TOPIC });
@@ -45,41 +45,16 @@ export async function playBundle(app, items) {
     const open = () => loadModel(bundle, { wasmUrl: runtime.url, wasmBytes: runtime.bytes, scales: ratingScales });
     const opened = [await open()];
     const bot = distinctFrom(app.state.bots, {
-      id: `(dropped) ${manifest.files["model.onnx"].sha256}`,
+      id: `(dropped) ${fingerprint(identity)}`,
       name: manifest.name,
       description: manifest.description,
       manifest,
       reloadable: true,
       load: async () => opened.pop() ?? open(),
     });
-    app.opponents.add(bot);
+    app.botList.add(bot);
     app.notify(`${bot.name} is your opponent until you close or reload this page.`, { topic: BUNDLE_TOPIC });
   } catch (error) {
     app.notify(messageOf(error), { kind: "error", topic: BUNDLE_TOPIC });
   }
-}
-
-/** @param {App} app */
-export function bundleFold(app) {
-  const picker = el("input", { type: "file", multiple: true, hidden: true });
-  picker.addEventListener("change", () => {
-    const files = [...(picker.files ?? [])];
-    picker.value = "";
-    if (files.length > 0) playBundle(app, files);
-  });
-  const invitation = el(
-    "p",
-    { class: "note" },
-    "Drop a bundle's folder anywhere on this page, or choose all of its files. They stay on your device.",
-  );
-  return fold(
-    "Play your own model",
-    el(
-      "div",
-      { class: "drop-zone" },
-      invitation,
-      button("Choose files", () => picker.click(), { icon: "upload" }),
-      picker,
-    ),
-  );
 }

@@ -1,0 +1,65 @@
+// Fetching an account's games, and going on with a download that stopped.
+
+/** @import { App } from "../../app.js" */
+/** @import { Player } from "../../players/service.js" */
+/** @import { Account } from "../../players/sites/accounts.js" */
+/** @import { Progress, Request } from "../../players/sites/download.js" */
+import { h } from "preact";
+import { SITE_NAMES } from "../../game/settings.js";
+import { counted, playerListOf } from "../../players/player-list.js";
+import { accountId } from "../../players/sites/accounts.js";
+import { downloadGames } from "../../players/sites/download.js";
+import { Button } from "../controls.js";
+import { dismissJob, fail, job, runJob, say } from "./job.js";
+
+/** @type {(site: string, progress: Progress) => string} */
+function describeProgress(site, { added, others, waitS }) {
+  if (waitS > 0) return `Waiting ${waitS} s, as ${site} asks.`;
+  const left = others > 0 ? ` Left out: ${others.toLocaleString("en")} (variants, practice, or not played out).` : "";
+  return `Saved ${counted(added, "new game")} from ${site}.${left}`;
+}
+
+/**
+ * @param {App} app
+ * @param {Account} account
+ * @param {Request} request
+ * @param {(id: string) => void} [onStored] Called at the end, however that comes, if the player has any games.
+ */
+export function fetchGames(app, account, request, onStored) {
+  const [list, id, site] = [playerListOf(app), accountId(account), SITE_NAMES[account.site]];
+  return runJob(async (signal) => {
+    const { games = 0, unfinished = null } = list.find(id) ?? {};
+    const missing = Math.max(request.wanted, unfinished?.wanted ?? 0) - games;
+    const onProgress = (/** @type {Progress} */ progress) =>
+      say(describeProgress(site, progress), progress.added > 0 && missing > 0 ? progress.added / missing : undefined);
+    const stores = { service: list.service, keys: app.storage.local };
+    try {
+      await downloadGames(stores, account, { ...request, signal, onProgress });
+    } finally {
+      await list.refresh();
+      if (list.find(id)) onStored?.(id);
+      else say("");
+    }
+  });
+}
+
+/** @param {{ app: App, player: Player }} props */
+export function Unfinished({ app, player: { id, name, account, games, unfinished } }) {
+  if (!account || !unfinished || job.value.running) return null;
+  const leave = () => (dismissJob(), playerListOf(app).update(id, { unfinished: null }).catch(fail));
+  return h(
+    "div",
+    { class: "callout" },
+    h("p", null, `The download of ${name}'s games stopped at ${games.toLocaleString("en")}.`),
+    h(
+      "div",
+      { class: "row" },
+      h(
+        Button,
+        { small: true, icon: "download", onClick: () => fetchGames(app, account, unfinished) },
+        `Go on fetching from ${SITE_NAMES[account.site]}`,
+      ),
+      h(Button, { small: true, kind: "quiet", onClick: leave }, "Leave it"),
+    ),
+  );
+}
