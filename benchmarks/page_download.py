@@ -12,7 +12,7 @@ from playwright.sync_api import Page, Route
 from benchmarks.page_setup import built_site
 from tests.browser.harness import PLAY_TO_THE_END, Site
 
-BOARD_BUDGET, GAME_BUDGET = 150_000, 6_000_000
+BOARD_BUDGET, GAME_BUDGET = 150_000, 6_500_000
 
 
 @dataclass(frozen=True)

@@ -21,16 +21,15 @@ def play_game(page: Page, seed: int) -> int:
     return len(page.evaluate(PLAY_TO_THE_END, seed)["moves"])
 
 
-def report_tasks(browser: Browser, page: Page, tab: str) -> None:
+def report_tasks(browser: Browser, page: Page, view: str) -> None:
     """Trace three games. A task's CPU time, unlike its length, does not depend on what else the machine is doing."""
-    page.get_by_role("tab", name=tab, exact=True).click()
     browser.start_tracing(page=page, categories=["toplevel"])
     plies = sum(play_game(page, seed) for seed in (1, 2, 3))
     tasks = main_thread_tasks(browser.stop_tracing())
     for clock, field in (("CPU", "tdur"), ("wall", "dur")):
         ms = [task[field] / 1000 for task in tasks if field in task]
         long = sum(one > LONG_TASK_MS for one in ms)
-        print(f"{tab} tab, {plies} plies, {clock} time: longest task {max(ms):.0f} ms; {long} over {LONG_TASK_MS} ms")
+        print(f"{view}, {plies} plies, {clock} time: longest task {max(ms):.0f} ms; {long} over {LONG_TASK_MS} ms")
 
 
 def memory(browser: Browser, page: Page) -> dict[str, float]:
@@ -67,8 +66,10 @@ def main() -> None:
     games = parser.parse_args().games
     with built_site() as (browser, site):
         page = ready_page(browser, site)
-        for tab in ("Play", "Model"):
-            report_tasks(browser, page, tab)
+        report_tasks(browser, page, "The game alone")
+        for name in ("More", "Model output"):
+            page.get_by_role("button", name=name, exact=True).click()
+        report_tasks(browser, page, "With Model output")
         page.close()
         if games:
             report_memory(browser, ready_page(browser, site), max(games, WARM_UP_GAMES))

@@ -76,6 +76,9 @@ export function makeSocket(app, showGame) {
     /** @param {string} pgn */
     review: async (pgn) => (await import("./review/scripting.js")).reviewPgn(app, pgn),
 
+    /** @param {string} pgn */
+    openStudy: async (pgn) => (await import("./views/study/opening.js")).importStudy(app, [pgn]),
+
     /** @type {(pgn: string, name?: string) => Promise<{ read: number, skipped: number }>} */
     addPlayer: async (pgn, name) => (await import("./players/scripting.js")).addPlayer(app, pgn, name),
 

@@ -1,10 +1,10 @@
-"""Using the Review, Model and Python panels as a person would, by finger on a phone and by mouse on a desktop."""
+"""Using the screens as a person would, by finger on a phone and by mouse on a desktop."""
 
 from urllib.parse import urlencode
 
 from tests.browser.harness import DEVICES
 from tests.browser.player import Player
-from tests.browser.test_accessibility import AXE, FINDINGS
+from tests.browser.test_accessibility import AXE, FINDINGS, SPILLS
 
 
 def user(page):
@@ -32,6 +32,6 @@ def arrows(page):
 
 def assert_sound_layout(page):
     """Nothing runs off the side of the screen, and axe-core finds nothing."""
-    assert page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"]
+    assert page.evaluate(SPILLS) == []
     page.evaluate(AXE.read_text(encoding="utf-8"))
     assert page.evaluate(FINDINGS) == []

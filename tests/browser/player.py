@@ -43,6 +43,7 @@ class Player:
         self.page = page
         self.touch = device == "phone"
         self.status = page.locator("#status")
+        self.detail = page.locator("#detail")
         self.notices = page.locator("#notices")
         self.next_tap_s = 0
 
@@ -90,7 +91,7 @@ class Player:
         return self.page.get_by_role("link", name=name, exact=True)
 
     def go(self, screen):
-        self.press(self.page.get_by_role("navigation").get_by_role("link", name=screen))
+        self.press(self.page.get_by_role("navigation").get_by_role("link", name=screen, exact=True))
         expect(self.page.locator(f"main[data-screen={screen.lower()}] > *")).to_be_visible()
 
     def answer(self, name):
@@ -101,6 +102,24 @@ class Player:
         """Choose from the menu of the game on Play."""
         self.choose("More")
         self.answer(name)
+
+    def resign(self):
+        self.choose("Resign")
+        self.answer("Resign")
+
+    def settings(self):
+        if self.touch:
+            self.menu("Settings")
+        else:
+            self.choose("Settings")
+
+    def copied(self, name):
+        """Press a button that copies, and return what is on the clipboard."""
+        self.page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+        self.page.evaluate("navigator.clipboard.writeText('')")
+        self.choose(name)
+        expect(self.notices).to_contain_text("copied")
+        return self.page.evaluate("navigator.clipboard.readText()")
 
     def unfold(self, title):
         self.press(self.page.locator("summary", has_text=title))

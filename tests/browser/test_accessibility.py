@@ -11,6 +11,9 @@ AXE = Path(__file__).parents[2] / "node_modules" / "axe-core" / "axe.min.js"
 FINDINGS = """async () => (await axe.run({ preload: false, resultTypes: ["violations"] })).violations
     .map(({ id, nodes }) => `${id}: ${nodes.map((node) => node.target).join(", ")}`)"""
 
+SPILLS = """() => [...document.querySelectorAll("html, main, .panel-body, .dialog-body")]
+    .filter((box) => box.scrollWidth > box.clientWidth).map((box) => box.className || box.tagName)"""
+
 
 def test_a_game_by_keyboard_alone_is_announced(open_page, mock_site):
     page = open_page(mock_site.url)
@@ -22,7 +25,7 @@ def test_a_game_by_keyboard_alone_is_announced(open_page, mock_site):
         for name in names.split():
             page.keyboard.press(f"Arrow{name}" if name in ("Up", "Down", "Left", "Right") else name)
 
-    keys("Tab Tab Tab")
+    keys("Tab")  # a new screen takes the focus
     expect(page.get_by_role("gridcell", name="e2, white pawn")).to_be_focused()
     keys("Enter Up Up")
     expect(page.get_by_role("gridcell", name="e4, empty, possible move")).to_be_focused()
@@ -35,11 +38,14 @@ def test_a_game_by_keyboard_alone_is_announced(open_page, mock_site):
     expect(log).to_contain_text("White: pawn to g8 promotes to knight.")
     expect(page.get_by_role("gridcell", name="g8, white knight")).to_be_focused()
     expect(page.locator(".moves button")).to_have_count(4)
-    keys("Tab Tab e 5 Enter")
+    for _ in range(20):
+        if not page.evaluate("document.activeElement.id === 'move-input'"):
+            keys("Tab")
+    keys("e 5 Enter")
     expect(log).to_contain_text("White: pawn to e5.")
-    page.get_by_role("tab", name="Play", exact=True).focus()
-    keys("Right")
-    expect(page.get_by_role("tabpanel", name="Practise")).to_be_visible()
+    player.link("Learn").focus()
+    keys("Enter")
+    expect(page.get_by_role("main", name="Learn")).to_be_focused()
 
 
 @pytest.mark.parametrize(("device", "scheme"), [("desktop", "light"), ("phone", "dark")])
@@ -50,23 +56,27 @@ def test_axe_finds_nothing_and_nothing_spills_sideways(open_page, mock_site, dev
 
     def audit():
         assert page.evaluate(FINDINGS) == []
-        assert page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"]
+        assert page.evaluate(SPILLS) == []
 
+    audit()
     player.face("<inaccuracy>d5", "<mistake>a6", "<blunder>h6")
     player.play("e4", "exd5", "d4")
-    for title in ("Your rating", "Import and share", "Past games", "Options"):
-        player.unfold(title)
+    player.settings()
     expect(page.get_by_label("Allow premoves")).to_be_visible()
     audit()
-    player.choose("Resign", "Resign?")
-    player.tab("Model")
+    player.answer("Close")
+    player.menu("Share or download")
+    expect(player.button("Copy PGN")).to_be_visible()
+    audit()
+    player.answer("Close")
+    player.resign()
+    player.menu("Model output")
     expect(page.locator("#model-output")).to_be_visible()
     audit()
-    player.tab("Practise")
     player.load("4k3/6P1/8/8/8/8/8/4K3 w - - 0 1")
     player.move("g7g8")
-    expect(page.get_by_role("list", name="Openings")).to_contain_text("Ruy Lopez")
+    expect(player.button("queen")).to_be_visible()
     audit()
-    player.tick("Puzzles")
-    expect(page.locator("#puzzle-prompt")).to_be_visible()
-    audit()
+    for screen in ("Home", "Study", "Learn", "Players", "Lab"):
+        player.go(screen)
+        audit()

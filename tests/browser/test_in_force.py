@@ -24,8 +24,7 @@ def test_a_double_press_does_one_thing_and_a_notice_covers_nothing_for_long(play
     player.face("e5", "Nc6")
     player.play("e4", "Nf3")
     player.choose("Draw")
-    page.evaluate("scrollTo(0, 0)")
-    for part in (*page.get_by_role("timer").all(), page.locator(".toolbar"), page.locator("#game-actions")):
+    for part in (*page.get_by_role("timer").all(), page.locator(".panel-bar")):
         assert not overlap(page.locator(".notice"), part)
     page.clock.fast_forward(6000)
     expect(player.notices).to_be_empty()
@@ -33,54 +32,78 @@ def test_a_double_press_does_one_thing_and_a_notice_covers_nothing_for_long(play
     player.press_twice(player.button("Resign"))
     expect(player.button("Keep playing")).to_be_focused()
     assert player.state["result"] is None
-    player.press_twice(player.button("Resign?"))
+    player.press_twice(page.get_by_role("dialog").get_by_role("button", name="Resign"))
     assert (player.state["result"], len(player.state["moves"])) == ("0-1", 4)
-    expect(page.get_by_role("tab", name="Play", exact=True)).to_have_attribute("aria-selected", "true")
+    assert page.url.endswith("#/play")
     player.press_twice(player.button("Previous move"))
     expect(page.locator(".moves [aria-current]")).to_have_text("e5")
 
-    player.unfold("Past games")
-    for san in ("d4", "c4"):
+
+def test_nothing_unrates_a_game_before_the_player_has_agreed(page, device):
+    player, terms = Player(page, device), page.locator("#terms")
+
+    def change_level():
+        player.menu("Change the opponent")
+        page.get_by_label("Level", exact=True).fill("900")
+        player.answer("Close")
+        expect(page.locator(".pending")).to_contain_text("From your next game you play chess-gpt at 900.")
+        player.choose("Change now")
+
+    def begin():
         player.choose("New game")
-        player.play(san)
-    player.play("a3", "b3")
-    expect(page.locator(".item[aria-current]")).to_contain_text("3 moves")
-    bins = page.get_by_role("button", name="Delete the game")
-    player.press_twice(bins.first)
-    expect(bins).to_have_count(1)
-    player.press(bins.first)
-    for left in (1, 2):
-        player.press(player.button("Undo").first)
-        expect(bins).to_have_count(left)
+        play(page, "a3")
+        play(page, "h3")
+        expect(terms).to_have_text("Rated game.")
 
+    player.go("Play")
+    acts = [
+        (lambda: player.choose("Hint"), "Take a hint", "you took a hint"),
+        (lambda: player.choose("Takeback"), "Take the move back", "you took a move back"),
+        (lambda: player.menu("Model output"), "Show the model's output", "you saw its analysis"),
+        (change_level, "Change the opponent", "the opponent or its level was changed"),
+    ]
+    for act, agreement, cause in acts:
+        begin()
+        expect(page.locator("#model-output")).to_have_count(0)
+        act()
+        player.answer("Keep it rated")
+        expect(terms).to_have_text("Rated game.")
+        assert len(player.state["moves"]) == 4
+        act()
+        player.answer(agreement)
+        expect(terms).to_have_text(f"Not rated: {cause}.")
 
-def test_the_page_says_what_is_in_force_and_what_a_change_will_do(page, device):
-    player, terms, pending = Player(page, device), page.locator("#terms"), page.locator("#pending")
-    play(page, "e4")
+    begin()
+    for screen in ("Study", "Learn", "Players", "Lab", "Home", "Play"):
+        player.go(screen)
     expect(terms).to_have_text("Rated game.")
-    page.get_by_label("Level", exact=True).fill("900")
-    expect(pending).to_contain_text("From your next move you play chess-gpt at 900, and this game is not rated.")
-    expect(page.locator("#top-player")).to_contain_text("1500")
-    player.choose("Undo change")
-    expect(pending).to_be_hidden()
-
-    player.tab("Model")
+    player.menu("Open in Study")
+    player.answer("Show the analysis")
+    player.go("Play")
     expect(terms).to_have_text("Not rated: you saw its analysis.")
-    player.unfold("How the bot chooses")
-    page.get_by_role("slider", name="Temperature").fill("2")
-    player.tick("To lose")
+
+
+def test_the_page_says_what_is_in_force_and_what_a_change_will_do(open_page, site, device):
+    page = open_page(f"{site.url}#temperature=2&goal=lose", device)
+    player, terms, pending = Player(page, device), page.locator("#terms"), page.locator(".pending").first
+    expect(page.locator("#altered")).to_contain_text("Altered by playing to lose, temperature 2")
     play(page, "a3")
+    player.menu("Model output")
     expect(page.locator("#model-output")).to_contain_text("at temperature 2")
     page.reload()
     wait_until_ready(page)
-    expect(terms).to_have_text("Not rated: you saw its analysis. The bot: playing to lose, temperature 2.")
-    about = page.locator("#level-about")
-    expect(about).to_contain_text("Altered by playing to lose, temperature 2")
-    expect(about.locator("dd")).to_have_count(0)
+    expect(terms).to_have_text(
+        "Not rated: the bot has a style or altered settings. The bot: playing to lose, temperature 2."
+    )
+    player.menu("Change the opponent")
+    page.get_by_label("Level", exact=True).fill("900")
+    player.answer("Reset")
+    player.answer("Close")
+    expect(pending).to_contain_text("From your next move you play chess-gpt at 900, with its usual settings.")
+    expect(page.locator("#bot-seat")).to_contain_text("1500")
     assert_sound_layout(page)
-    player.choose("Reset")
-    expect(about).to_contain_text("moves foreseen")
-    expect(pending).to_contain_text("with its usual settings")
+    player.choose("Undo change")
+    expect(pending).to_be_hidden()
 
 
 def test_a_script_s_game_takes_a_typed_premove_and_waits_after_a_reload(open_page, mock_site):
@@ -92,9 +115,6 @@ def test_a_script_s_game_takes_a_typed_premove_and_waits_after_a_reload(open_pag
     assert player.marked("premove") == ["d5", "e4"]
     page.evaluate("release()")
     player.has_played("e4 d5 exd5 Qxd5")
-    player.tab("Review")
-    expect(player.status).to_contain_text("side lines")
-    expect(page.locator(".clock.running")).to_have_count(0)
     player.choose("Takeback")
     player.move("e4e5")
     expect(page.locator(".moves button")).to_have_text(["e4", "d5", "e5", re.compile(".")])
@@ -108,20 +128,3 @@ def test_a_script_s_game_takes_a_typed_premove_and_waits_after_a_reload(open_pag
     page.evaluate("chessGpt.setModel({ name: 'Lost', predict: () => ({ Qa1b2: 1 }) })")
     play(page, "h3")
     expect(page.locator("#terms")).to_contain_text("was drawn at random")
-
-
-def test_a_finished_game_s_link_is_signed_and_can_be_pasted(open_page, mock_site):
-    sharer, viewer = (Player(open_page(mock_site.url + fragment)) for fragment in ("#level=2200", ""))
-    sharer.unfold("Your rating and name")
-    sharer.page.get_by_label("Your name").fill("Ünal <b>")
-    play(sharer.page, "e4")
-    sharer.choose("Resign", "Resign?")
-    for person in (sharer, viewer):
-        person.unfold("Import and share")
-    sharer.choose("Link to game")
-    viewer.page.get_by_label("Paste a PGN").fill(sharer.page.locator("#exported").input_value())
-    viewer.choose("Open")
-    expect(viewer.status).to_have_text("Black wins by resignation.")
-    expect(viewer.page.locator(".who")).to_have_text(["Mock model2200", "Ünal <b>"])
-    viewer.tab("Play")
-    expect(viewer.page.get_by_label("Level", exact=True)).to_have_value("1500")

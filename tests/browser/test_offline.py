@@ -8,11 +8,11 @@ from export.site.build import build_site
 from tests.browser.harness import serving, wait_until_ready
 from tests.browser.panels import play
 
-LOAD_PANELS = """async () => {
+LOAD_SCREENS = """async () => {
     const { assets } = JSON.parse(document.getElementById("site-config").textContent);
     const load = (name) => import(new URL(`${assets}js/views/${name}/index.js`, location.href));
-    const panels = ["review", "model"].map(load);
-    return (await Promise.all(panels)).map((panel) => typeof panel.mount);
+    const screens = ["study", "learn", "players", "lab"].map(load);
+    return (await Promise.all(screens)).map((screen) => typeof screen.Screen);
 }"""
 
 OPEN_MODEL = """async ({ assets, models, runtime }) => {
@@ -82,7 +82,7 @@ def test_after_one_visit_it_plays_with_the_server_gone(site, new_page, device):
     page.close()
     visit(tab, f"{url}?from=a-link")
     assert len(play(tab, "e4")["moves"]) == 2
-    assert tab.evaluate(LOAD_PANELS) == ["function", "function"]
+    assert tab.evaluate(LOAD_SCREENS) == ["function"] * 4
     tab.goto(f"{url}licences.html")
     assert tab.get_by_role("heading", level=1).inner_text() == "Licences"
     if device == "desktop":
@@ -105,7 +105,7 @@ def test_a_new_release_is_picked_up_whole_and_the_old_tab_keeps_its_own(tmp_path
         state = new.evaluate("chessGpt.state()")
         assert (state["model"], state["moves"][0]) == ("Second", "d4")
         wait_for_worker(new, "waiting")
-        assert old.evaluate(LOAD_PANELS) == ["function", "function"]  # its files are gone from the host
+        assert old.evaluate(LOAD_SCREENS) == ["function"] * 4  # its files are gone from the host
 
     later = old.context.new_page()
     old.close()

@@ -1,56 +1,37 @@
 """Playing a game, on a desktop and on a phone."""
 
 import re
-import shutil
 
 import chess
 from playwright.sync_api import expect
 
-from chess_gpt.bundle import DEFAULT_BUNDLE, read_manifest, update_manifest
 from tests.browser.player import Player
 
 ENDINGS = [
-    ("6k1/5ppp/8/8/8/8/8/K2R4 w - - 0 1", ["Rd8"], "1-0", "You won. White wins by checkmate."),
-    ("3r3k/8/8/8/8/P7/5PPP/6K1 w - - 0 1", ["a4"], "0-1", "You lost. Black wins by checkmate."),
-    ("k7/8/8/2Q5/8/8/8/6K1 w - - 0 1", ["Qb6"], "1/2-1/2", "Draw by stalemate."),
-    ("k7/8/8/8/8/8/r7/K7 w - - 0 1", ["Kxa2"], "1/2-1/2", "Draw by insufficient material."),
-    ("k7/8/8/8/8/8/8/K6R w - - 99 80", ["Rh2"], "1/2-1/2", "Draw by the fifty-move rule."),
-    (chess.STARTING_FEN, ["Nf3", "Ng1", "Nf3", "Ng1"], "1/2-1/2", "Draw by threefold repetition."),
+    ("6k1/5ppp/8/8/8/8/8/K2R4 w - - 0 1", ["Rd8"], "1-0", "You won", "White wins by checkmate."),
+    ("3r3k/8/8/8/8/P7/5PPP/6K1 w - - 0 1", ["a4"], "0-1", "You lost", "Black wins by checkmate."),
+    ("k7/8/8/2Q5/8/8/8/6K1 w - - 0 1", ["Qb6"], "1/2-1/2", "Drawn", "Draw by stalemate."),
+    ("k7/8/8/8/8/8/r7/K7 w - - 0 1", ["Kxa2"], "1/2-1/2", "Drawn", "Draw by insufficient material."),
+    ("k7/8/8/8/8/8/8/K6R w - - 99 80", ["Rh2"], "1/2-1/2", "Drawn", "Draw by the fifty-move rule."),
+    (chess.STARTING_FEN, ["Nf3", "Ng1", "Nf3", "Ng1"], "1/2-1/2", "Drawn", "Draw by threefold repetition."),
 ]
 
 
-def test_the_first_screen_shows_the_board_and_level_and_the_shipped_model_answers(page, device):
+def test_play_shows_the_board_and_level_and_the_shipped_model_answers(page, device):
     player = Player(page, device)
+    player.go("Play")
     assert player.state == {"fen": chess.STARTING_FEN, "moves": [], "result": None, "model": "chess-gpt"}
-    expect(page.locator("#top-player")).to_have_text(re.compile(r"chess-gpt\s*1500"))
+    expect(page.locator("#bot-seat")).to_have_text(re.compile(r"chess-gpt\s*1500"))
     for part in (page.locator("#board"), page.get_by_label("Level", exact=True)):
         expect(part).to_be_in_viewport(ratio=1)
     page.evaluate("chessGpt.config.thinkDelayMs = [0, 0]")
     player.move("e2e4")
     expect(page.locator(".moves button")).to_have_count(2)
-    expect(page.locator("#opening")).to_have_text(re.compile(r"^[BC]\d\d · \w"))
+    expect(player.detail).to_have_text(re.compile(r"^[BC]\d\d · \w"))
     player.choose("Hint")
+    player.answer("Take a hint")
     hint = page.locator(".arrows .good").get_attribute("data-uci")
     assert chess.Move.from_uci(hint) in chess.Board(player.state["fen"]).legal_moves
-
-
-def test_a_level_claims_only_what_was_measured_of_it(page):
-    about = page.locator("#level-about")
-    expect(about).to_contain_text(re.compile(r"moves foreseen.*A Lichess rating"))
-    page.get_by_label("Level", exact=True).press("End")
-    expect(about).to_contain_text(re.compile(r"blunders; people.*Stockfish's own scale.*Searches up to"))
-    expect(about).not_to_contain_text("moves foreseen")
-
-
-def test_a_searching_level_with_no_figure_of_people_is_not_called_a_rating(open_page, make_site, tmp_path):
-    bundle = shutil.copytree(DEFAULT_BUNDLE, tmp_path / "older")
-    figures = read_manifest(bundle).figures
-    for measured in figures["levels"].values():
-        del measured["people_blunder_rate"]
-    update_manifest(bundle, figures=figures)
-    page = open_page(make_site([str(bundle)]).url)
-    page.get_by_label("Level", exact=True).press("End")
-    expect(page.locator("#level-about")).to_contain_text("not matched to people")
 
 
 def test_moves_are_made_by_press_drag_and_typing(player):
@@ -71,7 +52,7 @@ def test_moves_are_made_by_press_drag_and_typing(player):
     player.has_played("e4 d5 exd5 Qxd5 Nf3 Qe5+")
     assert player.marked("check") == ["e1"]
     player.move("f3e5")
-    expect(player.page.locator("#bottom-player .material")).to_have_text("+9")
+    expect(player.page.locator("#own-seat .material")).to_have_text("+9")
 
 
 def test_castling_en_passant_and_promotion(player):
@@ -91,11 +72,12 @@ def test_castling_en_passant_and_promotion(player):
 
 def test_every_ending_is_named(player):
     player.face("Rd1#", "Ng8", "Nf6")
-    for fen, moves, result, words in ENDINGS:
+    for fen, moves, result, verdict, words in ENDINGS:
         player.load(fen)
         player.play(*moves)
         assert player.state["result"] == result
-        expect(player.status).to_have_text(words)
+        expect(player.status).to_have_text(verdict)
+        expect(player.detail).to_have_text(words)
 
 
 def test_takeback_draw_resignation_and_rematch(player):
@@ -105,24 +87,28 @@ def test_takeback_draw_resignation_and_rematch(player):
     player.has_played("e4 e5")
     player.choose("Draw")
     expect(player.notices).to_contain_text("declined")
-    player.choose("Resign", "Resign?")
-    expect(player.status).to_have_text("You lost. Black wins by resignation.")
+    player.resign()
+    expect(player.detail).to_have_text("Black wins by resignation.")
     player.choose("Rematch")
     player.has_played("d4")
-    expect(player.page.locator("#bottom-player")).to_contain_text("You")
+    expect(player.page.locator(".seat").last).to_contain_text("You")
     player.play("e6", "Bb4", "Bxc3")
     player.load("k7/8/8/8/8/8/8/K6R w - - 0 1")
     player.play("Rh2")
     player.choose("Draw")
-    expect(player.status).to_have_text("Draw by agreement.")
+    expect(player.detail).to_have_text("Draw by agreement.")
 
 
-def test_a_premove_waits_for_the_reply_and_a_press_cancels_it(player):
+def test_a_premove_waits_for_the_reply_and_a_press_or_escape_cancels_it(player):
     player.face("d5", "Qxd5", held=True)
     player.move("e2e4")
     player.move("g1f3")
     assert player.marked("premove") == ["f3", "g1"]
     player.press(player.square("h5"))
+    assert player.marked("premove") == []
+    player.drag("g1f3")
+    assert player.marked("premove") == ["f3", "g1"]
+    player.page.keyboard.press("Escape")
     assert player.marked("premove") == []
     player.drag("e4d5")
     player.page.evaluate("release()")
@@ -130,10 +116,15 @@ def test_a_premove_waits_for_the_reply_and_a_press_cancels_it(player):
 
 
 def test_no_stale_move_lands(player):
+    def change_opponent():
+        player.menu("Change the opponent")
+        player.page.get_by_label("Opponent", exact=True).select_option(label="Mock model")
+        player.answer("Close")
+
     interruptions = [
         (lambda: player.choose("Takeback"), 0),
         (lambda: player.choose("New game"), 0),
-        (lambda: player.page.get_by_label("Opponent").select_option(label="Mock model"), 2),
+        (change_opponent, 2),
     ]
     for interrupt, length in interruptions:
         player.face("<blunder>g5", held=True)
@@ -169,6 +160,18 @@ def test_stepping_through_the_game_and_flipping(player):
     assert player.square("a1").bounding_box()["y"] == player.page.locator("[data-at=a1]").bounding_box()["y"]
 
 
+def test_premoves_can_be_switched_off(player):
+    player.settings()
+    player.press(player.page.get_by_label("Allow premoves"))
+    player.answer("Close")
+    player.face(held=True)
+    player.type("e4")
+    player.move("g1f3")
+    assert player.marked("premove") == []
+    player.type("d4")
+    expect(player.page.locator("#move-error")).to_have_text("It is not your turn.")
+
+
 def test_the_right_button_draws_and_removes_arrows(open_page, mock_site):
     page = open_page(mock_site.url)
     for count in (1, 0):
@@ -191,7 +194,7 @@ def test_the_clock_runs_and_the_flag_falls(player):
     page.clock.fast_forward(60_000)
     expect(page.get_by_label("Black's clock")).to_have_text(re.compile(r"2:0\d|1:[345]\d"))
     page.clock.fast_forward(130_000)
-    expect(player.status).to_have_text("You lost. White wins on time.")
+    expect(player.detail).to_have_text("White wins on time.")
 
 
 def test_nerf_marks_and_model_output_for_any_move_and_the_switch_that_hides_them(player):
@@ -199,37 +202,38 @@ def test_nerf_marks_and_model_output_for_any_move_and_the_switch_that_hides_them
     player.face("<inaccuracy>d5", "<blunder>Qxd5")
     player.play("e4", "exd5")
     player.has_played("e4 d5?! exd5 Qxd5??")
-    player.tab("Model")
+    player.menu("Model output")
     expect(output.locator(".token")).to_have_text(["<blunder>", "x", "Qd5"])
     expect(output).to_contain_text("Masking removed 25%")
     player.choose("d5?!")
     expect(output.locator(".token")).to_have_text(["<inaccuracy>", "d5"])
     player.choose("Latest move")
 
-    player.tab("Play")
-    player.unfold("Options")
-    player.press(page.get_by_label("Hide the ?? marks"))
+    player.choose("Close the model's output")
+    expect(output).to_have_count(0)
+
+    player.settings()
+    player.press(page.get_by_label("Hide the bot's ?? marks"))
+    player.answer("Close")
     player.has_played("e4 d5 exd5 Qxd5")
-    player.tab("Model")
-    expect(page.get_by_role("button", name="Show it now")).to_be_visible()
-    expect(output).to_be_hidden()
-    player.choose("Resign", "Resign?")
+    player.resign()
     player.has_played("e4 d5?! exd5 Qxd5??")
-    expect(output).to_be_visible()
 
 
 def test_a_rating_is_translated_and_the_level_follows_it(player):
     page = player.page
     player.face()
-    player.unfold("Your rating")
-    page.get_by_label("Rating", exact=True).fill("strong")
+    player.settings()
+    page.get_by_label("Your rating", exact=True).fill("strong")
     page.keyboard.press("Enter")
     expect(page.get_by_role("alert").filter(has_text="whole number")).to_be_visible()
-    page.get_by_label("Rating", exact=True).fill(" 1,200 ")
+    page.get_by_label("Your rating", exact=True).fill(" 1,200 ")
     page.keyboard.press("Enter")
     page.get_by_label("Rating site").select_option("chess.com")
     expect(page.locator("#rating-note")).to_contain_text("1200 on Chess.com is about 1600")
+    player.answer("Close")
     player.play("e4")
+    player.menu("Change the opponent")
     page.get_by_label("Level", exact=True).fill("900")
     player.play("d4")
     told = page.evaluate("[asked[0], asked.at(-1)].map(({ level, opponent }) => [level, opponent])")
@@ -247,10 +251,14 @@ def test_moves_sound_until_muted_and_the_theme_is_remembered(player):
     player.move("a2a3")
     player.has_played("a3 e5")
     player.play("b3")
-    player.choose("Sound", "Switch between light and dark")
+    player.settings()
+    player.press(page.get_by_label("Sound"))
+    player.tick("Dark")
+    player.answer("Close")
     heard = page.evaluate("notes")
     player.play("c3")
     assert page.evaluate("notes") == heard > 0
     page.reload()
-    expect(player.button("Sound")).to_have_attribute("aria-pressed", "false")
+    player.settings()
+    expect(page.get_by_label("Sound")).not_to_be_checked()
     expect(page.locator("html")).to_have_css("color-scheme", "dark")

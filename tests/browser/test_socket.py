@@ -22,7 +22,7 @@ FAULTS = {
 
 @pytest.fixture
 def script(open_page, mock_site):
-    return Player(open_page(mock_site.url))
+    return Player(open_page(f"{mock_site.url}#/play"))
 
 
 def test_typed_moves_and_positions_are_taken_or_refused(script):
@@ -90,7 +90,7 @@ def test_the_board_plays_during_the_download_and_a_failed_one_can_be_retried(new
     page.context.route("**/model.onnx", lambda route: held.append(route))
     page.goto(site.url)
     player.move("e2e4")
-    expect(page.locator("#opening")).to_contain_text(" MB")
+    expect(player.detail).to_contain_text(" MB")
     expect(page.get_by_role("progressbar")).to_be_visible()
     held[0].fulfill(status=503)
     expect(page.locator(".failure")).to_contain_text("could not be loaded")
@@ -108,27 +108,24 @@ def two_bots(make_site, tmp_path_factory):
     persona = {"elo": 1917, "site": "lichess", "time_control": None}
     update_manifest(personal, name=NAME, description=f"Plays like {NAME}.", persona=persona, levels=[], figures={})
     levels = [{"rating": 800, "condition_elo": 800}, {"rating": 2400, "condition_elo": 2400, "nodes": 12}]
-    figures = {"levels": {"2400": {"blunder_rate": {"value": 0.012, "low": 0.01, "high": 0.02}}}}
-    figures["moves"] = {"bands": {"2400-2599": {"top1": {"value": 0.56, "low": 0.5, "high": 0.6}}}}
-    update_manifest(measured, name="Measured", levels=levels, figures=figures)
+    update_manifest(measured, name="Measured", levels=levels, figures={})
     return make_site([personal, measured])
 
 
-def test_several_bots_with_their_names_levels_and_figures(open_page, two_bots, device):
-    page = open_page(two_bots.url, device)
-    player, opponent = Player(page, device), page.get_by_label("Opponent")
+def test_several_bots_with_their_names_and_levels(open_page, two_bots, device):
+    page = open_page(f"{two_bots.url}#/play", device)
+    player, opponent = Player(page, device), page.get_by_label("Opponent", exact=True)
     opponent.select_option(label=NAME)
-    expect(page.locator("#top-player")).to_have_text(f"{NAME}1917")
+    expect(page.locator("#bot-seat")).to_have_text(f"{NAME}1917")
     expect(page.locator("#bot-description")).to_have_text(f"Plays like {NAME}.")
-    expect(page.locator("#level-about")).to_contain_text("Plays at their own strength.")
+    expect(page.locator("#level")).to_contain_text("Plays at their own strength.")
     expect(page.locator("b")).to_have_count(0)
 
     opponent.select_option(label="Measured")
     page.get_by_label("Level", exact=True).press("End")
-    expect(page.locator("#top-player")).to_have_text("Measured2400")
-    expect(page.locator("#level-about dd")).to_have_text(["56%", "1.2%"])
+    expect(page.locator("#bot-seat")).to_have_text("Measured2400")
     page.evaluate("chessGpt.config.thinkDelayMs = [0, 0]")
     player.load("r3k3/pp6/8/8/8/8/PP6/4K2R w - - 0 30")
     player.play("a3")
-    player.tab("Model")
+    player.menu("Model output")
     expect(page.locator("#main-line")).to_contain_text("30... ")

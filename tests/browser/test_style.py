@@ -42,11 +42,12 @@ def reply_to(player, san):
 
 
 def test_an_example_needs_no_download_and_the_style_can_change_in_mid_game(open_page, styled_site, device):
-    player = opened(open_page, styled_site.url, device)
+    player = opened(open_page, f"{styled_site.url}#/play", device)
     player.unfold("Playing style")
     player.choose("Play the Sicilian and the London")
     expect(player.verdict).to_contain_text("play the Sicilian Defence; play the London System")
     assert reply_to(player, "e4") == "c5"
+    player.menu("Change the opponent")
     player.choose("Bring the queen out early")
     expect(player.button("Bring the queen out early")).to_have_attribute("aria-pressed", "true")
     assert "Q" in reply_to(player, "Nf3") + reply_to(player, "Nc3")
@@ -58,8 +59,9 @@ def test_an_example_needs_no_download_and_the_style_can_change_in_mid_game(open_
 
 def test_unusual_wording_fetches_the_encoder_once_and_survives_a_failed_download(open_page, styled_site, allow_errors):
     allow_errors("503")
-    player = opened(open_page, styled_site.url)
-    player.unfold("Playing style")
+    player = opened(open_page, f"{styled_site.url}#/play")
+    player.menu("Change the opponent")
+    player.press(player.page.get_by_role("dialog").get_by_text("Playing style"))
     held = []
     player.page.route("**/model_quantized.onnx", lambda route: held.append(route), times=1)
     with player.page.expect_request("**/model_quantized.onnx"):
@@ -82,6 +84,7 @@ def test_a_link_carries_the_style_as_text_and_says_what_was_not_understood(open_
     expect(player.verdict).to_contain_text("play the French Defence")
     expect(player.verdict).to_contain_text("built without the sentence encoder")
     assert reply_to(player, "e4") == "e6"
+    player.menu("Change the opponent")
     ask_for(player, "play like Kasparow Junior, like Capablanka")
     expect(player.verdict).to_contain_text("Did you mean José Raúl Capablanca?")
 
@@ -91,7 +94,7 @@ def test_the_page_follows_and_reports_each_sentence_as_python_does(open_blank, s
     texts = [text_of(labelled) for labelled in labelled_sentences("development")]
     answers = open_blank(styled_site).evaluate(
         """async (texts) => {
-            const model = await (await load("js/game/bots.js")).siteBots(siteConfig)[0].load(() => {});
+            const model = await (await load("js/game/site-bots.js")).siteBots(siteConfig)[0].load(() => {});
             const answers = [];
             for (const text of texts) answers.push(await model.readStyle(text));
             return answers;
@@ -108,7 +111,7 @@ def test_the_page_reads_and_predicts_as_python_does(open_blank, styled_site):
     texts = [held_out(key)[0] for key in TRAIT_KEYS] + ["attack like Tal, never castle", "dance the tango"]
     answers = open_blank(styled_site).evaluate(
         """async (texts) => {
-            const model = await (await load("js/game/bots.js")).siteBots(siteConfig)[0].load(() => {});
+            const model = await (await load("js/game/site-bots.js")).siteBots(siteConfig)[0].load(() => {});
             const answers = [];
             for (const style of texts) {
                 const { moves } = await model.analyse({ moves: ["e4", "e5"], level: 1500, style });

@@ -8,7 +8,8 @@ from tests.browser.drivers import TIMEOUT_S
 # Marks the control that has the name, once it is in view with nothing over it.
 FIND = """([name, selector]) => {
     const plain = (text) => text?.replace(/\\s+/g, " ").trim();
-    const names = (node) => [node.getAttribute("aria-label"), node.labels?.[0]?.textContent, node.textContent].map(plain);
+    const names = (node) =>
+        [node.getAttribute("aria-label"), node.labels?.[0]?.textContent, node.textContent].map(plain);
     const within = [...document.querySelectorAll("dialog[open]")].at(-1) ?? document;
     const shown = [...within.querySelectorAll(selector)]
         .filter((node) => node.getClientRects().length > 0 && !node.disabled && !node.hasAttribute("aria-disabled"));

@@ -1,4 +1,4 @@
-/** @import { SavedGame } from "./archive.js" */
+/** @import { GameRow } from "../storage/games.js" */
 
 /** Each game counts this much less than the one after it, so the estimate follows a player who improves. */
 const DECAY = 0.97;
@@ -7,7 +7,7 @@ const CANDIDATES = Array.from({ length: 341 }, (_, index) => 10 * index);
 
 /**
  * The posterior of the player's rating under Elo's formula, given their results against the levels.
- * @param {readonly SavedGame[]} games Newest first.
+ * @param {readonly GameRow[]} games Newest first.
  * @param {number} priorElo On Lichess's scale, like the result.
  * @returns {{ elo: number, spread: number, games: number } | null} `spread` is one standard deviation.
  */

@@ -132,7 +132,7 @@ export function MoveInput({ fen, onMove, read = (text) => parseMove(parseFen(fen
       "aria-describedby": "move-error",
       autocomplete: "off",
       autocapitalize: "off",
-      autocorrect: false,
+      autoCorrect: "off",
       spellcheck: false,
       enterkeyhint: "go",
       onInput: () => setRefusal({ fen, cause: "" }),

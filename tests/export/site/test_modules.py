@@ -1,6 +1,7 @@
 import pytest
 
-from export.site.modules import link, static_imports
+from export.site.modules import library_folder, link, static_imports
+from export.site.packages import PREACT
 
 TARGETS = {"chess.js": "static/rules-1/chess.js"}
 
@@ -14,6 +15,7 @@ TARGETS = {"chess.js": "static/rules-1/chess.js"}
         'import "%s";',
         'export { Chess } from "%s";',
         'const { Chess } = await import("%s");',
+        'var a;import{Chess as b}from"%s";',
     ],
 )
 def test_every_form_of_import_is_made_relative(source):
@@ -25,6 +27,16 @@ def test_every_form_of_import_is_made_relative(source):
 def test_other_text_is_left_as_it_is():
     source = b'import { x } from "./chess.js";\nexport const name = "chess.js";\n'
     assert link("js/main.js", source, TARGETS) == source
+
+
+def test_a_library_s_imports_of_itself_and_of_others_are_made_relative():
+    hooks = b'import{options as n}from"preact";export{a}from"chess.js";'
+    folder = library_folder(PREACT, {"dist/preact.mjs": b"", "hooks/dist/hooks.mjs": hooks}, TARGETS)
+    site = folder.located() | {TARGETS["chess.js"]: b""}
+    assert static_imports(folder.url_of("hooks/dist/hooks.mjs"), site)[1:] == [
+        folder.url_of("dist/preact.mjs"),
+        TARGETS["chess.js"],
+    ]
 
 
 def test_preloads_follow_static_imports_only():

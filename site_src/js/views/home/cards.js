@@ -5,32 +5,32 @@
 /** @import { GameRow } from "../../storage/games.js" */
 /** @import { IconName } from "../icons.js" */
 import { h } from "preact";
-import { useEffect, useState } from "preact/hooks";
 import { estimateRating } from "../../game/rating-estimate.js";
 import { isBegun } from "../../game/record.js";
 import { DEFAULT_LEVEL, levelOf, playerElo } from "../../game/seats.js";
 import { opposite } from "../../rules/moves.js";
+import { counted } from "../../runtime/counting.js";
 import { Button } from "../controls.js";
 import { levelLabel, verdictOf } from "../game-words.js";
 import { Icon } from "../icons.js";
+import { KeepingOffer } from "../keeping.js";
 import { Card } from "../layout.js";
-import { useAsync } from "../lazy.js";
 import { href } from "../router.js";
 import { openSettings } from "../settings-dialog.js";
+import { useStored } from "../stored.js";
 
 const LATEST_GAMES = 3;
 const LEVEL_STEP = 50;
 const DAY = new Intl.DateTimeFormat(undefined, { day: "numeric", month: "short" });
 
-/** @type {(count: number, noun: string) => string} */
-const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
-
 /** @param {{ app: App }} props */
 export function Cards({ app }) {
   const { game, bot, settings } = app.state;
-  const stored = useStored(app);
+  const stored = useStored(app, ["games", "drills"], () =>
+    Promise.all([app.storage.games.list(), app.storage.drills.counts(Date.now())]),
+  );
   if (!stored) return null;
-  const { games, drills } = stored;
+  const [games, drills] = stored;
   const estimate = estimateRating(games, playerElo(app.state) ?? DEFAULT_LEVEL);
   const suggested = estimate && !bot.manifest?.persona ? LEVEL_STEP * Math.round(estimate.elo / LEVEL_STEP) : undefined;
   const level = levelOf(app.state, suggested);
@@ -93,29 +93,8 @@ export function Cards({ app }) {
           },
           h(Button, { href: href("players") }, "Players"),
         ),
+    h(KeepingOffer, { app }),
   );
-}
-
-/** @param {App} app */
-function useStored({ storage }) {
-  const [version, setVersion] = useState({});
-  const [stored, setStored] = useState(
-    /** @type {{ games: GameRow[], drills: { total: number, due: number } } | null} */ (null),
-  );
-  useEffect(() => {
-    const stops = /** @type {const} */ (["games", "drills"]).map((topic) =>
-      storage.subscribe(topic, () => setVersion({})),
-    );
-    return () => stops.forEach((stop) => stop());
-  }, []);
-  useAsync(
-    async (signal) => {
-      const [games, drills] = await Promise.all([storage.games.list(), storage.drills.counts(Date.now())]);
-      if (!signal.aborted) setStored({ games, drills });
-    },
-    [version],
-  );
-  return stored;
 }
 
 /** @param {{ icon: IconName, id?: string, title: string, text: string, children?: ComponentChildren }} props */

@@ -101,12 +101,13 @@ export function GameView({ app }) {
       bar,
     },
     h(Terms, { app }),
-    choosing ? h(Setup, { app }) : h(MoveList, { startFen: game.startFen, moves, cursor, onSelect: goTo }),
+    (!choosing || moves.length > 0) && h(MoveList, { startFen: game.startFen, moves, cursor, onSelect: goTo }),
+    choosing && h(Setup, { app }),
     output &&
       h(
         "section",
         { class: "play-output stack", "aria-label": "Model output" },
-        h(ModelOutput, { app, game, ply: cursor }),
+        h(ModelOutput, { game, ply: cursor }),
         h(IconButton, {
           icon: "close",
           label: "Close the model's output",

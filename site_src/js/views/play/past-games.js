@@ -155,11 +155,11 @@ function Row({ row, inHand, ticked, toggle }) {
     counted(Math.ceil(plies / 2), "move"),
     rated && "rated",
   ];
-  const tick = { type: "checkbox", "aria-label": `Select the game with ${title}`, checked: ticked };
+  const tick = { "aria-label": `Select the game with ${title}`, checked: ticked };
   return h(
     "li",
     null,
-    h("label", null, h("input", { ...tick, onChange: () => toggle(id) })),
+    h("label", null, h("input", { type: "checkbox", ...tick, onChange: () => toggle(id) })),
     h(
       "a",
       { class: "item", href: href(player && !outcome ? "play" : "study", { game: id }) },

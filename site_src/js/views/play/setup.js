@@ -37,7 +37,7 @@ export function Setup({ app }) {
         h(Segmented, {
           label: "Play as",
           options: COLORS,
-          value: settings.color,
+          value: settings.color === "random" || game.kind !== "play" || game.outcome ? settings.color : game.player,
           onChange: (color) => app.settings.update({ color: /** @type {typeof settings.color} */ (color) }),
         }),
         h(Select, {
