@@ -44,15 +44,15 @@ def evaluated_games(path: Path) -> Iterator[tuple[list[str], NDArray[np.int8]]]:
                 yield [move.uci() for move in batch.moves(game)], qualities
 
 
-def review(games: list[list[str]], answers_per_game: int) -> list[Any]:
+def run_with_engine(program: Path, **request: object) -> list[Any]:
+    """Give a Node program the request and the page's Stockfish as `script`, and return the lines of JSON it prints."""
     files = package_files(packages.ENGINE)
     with tempfile.TemporaryDirectory() as scratch:
         for name in (packages.ENGINE_SCRIPT, packages.ENGINE_WASM):
             Path(scratch, Path(name).name).write_bytes(files[name])
         script = str(Path(scratch, Path(packages.ENGINE_SCRIPT).name))
-        request = json.dumps({"script": script, "games": games, "answersPerGame": answers_per_game})
-        command = [NODE.require(), str(Path(__file__).with_suffix(".js"))]
-        output = subprocess.run(command, input=request, stdout=subprocess.PIPE, text=True, check=True).stdout
+        command, given = [NODE.require(), str(program)], json.dumps({"script": script, **request})
+        output = subprocess.run(command, input=given, stdout=subprocess.PIPE, text=True, check=True).stdout
     return [json.loads(line) for line in output.splitlines()]
 
 
@@ -70,7 +70,9 @@ def measure(
     games: list[tuple[list[str], NDArray[np.int8]]], engine: chess.engine.SimpleEngine, answers: int, nodes: int
 ) -> Iterator[dict[str, list[int]]]:
     """Yield each game's qualities: of its moves by Lichess and by the review, and of its drills' answers."""
-    for (_, truth), found in zip(games, review([moves for moves, _ in games], answers), strict=True):
+    program = Path(__file__).with_suffix(".js")
+    reviews = run_with_engine(program, games=[moves for moves, _ in games], answersPerGame=answers)
+    for (_, truth), found in zip(games, reviews, strict=True):
         marks = np.array([QUALITIES.index(name) for name in found["qualities"]])
         yield {
             "truth": truth[truth != UNKNOWN].tolist(),

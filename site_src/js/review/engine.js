@@ -3,7 +3,7 @@
 /** @import { Game } from "../game/types.js" */
 import { piecesOf } from "../rules/pieces.js";
 import { MATE } from "../rules/score.js";
-import { makeQueue, unlessAborted } from "../runtime/async.js";
+import { SearchQueue } from "./queue.js";
 
 /** @typedef {Pick<Game, "startFen" | "plies"> & { timeControl?: string | null }} Line The position after some moves, with its history. */
 
@@ -19,13 +19,15 @@ import { makeQueue, unlessAborted } from "../runtime/async.js";
  * @property {AbortSignal} signal
  * @property {readonly string[]} [only] Chooses among these moves.
  * @property {boolean} [fresh] Forgets earlier searches, so that the same question always has the same answer.
- * @property {boolean} [background] Waits while anyone else is searching.
+ * @property {boolean} [urgent] It is about the position on the board, and goes before a game's review.
+ * @property {boolean} [background] Nobody is watching it, so it goes last.
  */
 
 /**
  * @typedef {object} Engine
  * @property {string} name
  * @property {(line: Line, nodes: number, options: SearchOptions) => Promise<Evaluation>} search Where there is a legal move.
+ * @property {(line: Line, nodes: number, count: number, options: SearchOptions) => Promise<Evaluation[]>} lines Of that many moves, best first.
  */
 
 /** @typedef {{ send: (command: string) => void, close: () => void }} Connection */
@@ -37,7 +39,6 @@ import { makeQueue, unlessAborted } from "../runtime/async.js";
  */
 const [EQUAL_CP, CP_RATIO] = [50, 1.3];
 const LINE_PLIES = 8;
-const BACKGROUND_WAIT_MS = 300;
 
 /** @param {string} fen Stockfish refuses more promoted pieces than there are missing pawns. */
 export function stockfishAccepts(fen) {
@@ -60,21 +61,28 @@ function positionCommand({ startFen, plies }) {
 /**
  * @param {readonly string[]} output Of one search.
  * @param {number} nodes
- * @returns {Evaluation}
+ * @param {number} count
+ * @returns {Evaluation[]}
  */
-function parseSearch(output, nodes) {
-  const best = output[output.length - 1].split(" ")[1];
+function parseSearch(output, nodes, count) {
   const reports = output.flatMap((text) => {
-    const match = / score (cp|mate) (-?\d+)( \w+bound)? .*?\bpv (.+)/.exec(text);
-    return match ? [{ unit: match[1], value: Number(match[2]), bound: match[3], line: match[4].split(" ") }] : [];
+    const match = / multipv (\d+) score (cp|mate) (-?\d+)( \w+bound)? .*?\bpv (.+)/.exec(text);
+    if (!match) return [];
+    const [, place, unit, written, bound, line] = match;
+    const value = Number(written);
+    const cp = value + Math.sign(value) * Math.round((CP_RATIO - 1) * Math.max(0, Math.abs(value) - EQUAL_CP));
+    return { place, bound, score: unit === "cp" ? cp : Math.sign(value) * MATE - value, line: line.split(" ") };
   });
-  // A search that is cut short may end on a bound, with a line of two moves.
-  const ofBest = reports.filter(({ line }) => line[0] === best);
-  const report = ofBest.findLast(({ bound }) => !bound) ?? ofBest.at(-1);
-  if (!report) throw new Error("Stockfish gave no evaluation.");
-  const { unit, value, line } = report;
-  const cp = value + Math.sign(value) * Math.round((CP_RATIO - 1) * Math.max(0, Math.abs(value) - EQUAL_CP));
-  return { score: unit === "cp" ? cp : Math.sign(value) * MATE - value, line: line.slice(0, LINE_PLIES), nodes };
+  const best = output[output.length - 1].split(" ")[1];
+  const placed = new Map(reports.map(({ place, line }) => [place, line[0]]));
+  const found = [...new Set([best, ...placed.values()])].slice(0, count).map((uci) => {
+    // A search that is cut short may end on a bound, with a line of two moves.
+    const own = reports.filter(({ line }) => line[0] === uci);
+    const report = own.findLast(({ bound }) => !bound) ?? own.at(-1);
+    if (!report) throw new Error("Stockfish gave no evaluation.");
+    return { score: report.score, line: report.line.slice(0, LINE_PLIES), nodes };
+  });
+  return found.sort((a, b) => b.score - a.score);
 }
 
 /** @implements {Engine} */
@@ -83,11 +91,9 @@ export class Stockfish {
   /** @type {Error | null} Why it takes no more requests. */
   closed = null;
   #connection;
-  #inTurn = makeQueue();
+  #queue = new SearchQueue();
   /** @type {{ last: string, output: string[], resolve: (output: string[]) => void, reject: (error: Error) => void } | null} */
   #pending = null;
-  #foregroundSearches = 0;
-  #foregroundEndMs = -Infinity;
 
   /** @param {Connect} connect */
   constructor(connect) {
@@ -96,29 +102,29 @@ export class Stockfish {
       (error) => this.close(error),
     );
     /** Rejects if the program does not start. */
-    this.ready = this.#inTurn(() => this.#ask(["uci"], "uciok"));
+    this.ready = this.#ask(["uci"], "uciok");
   }
 
   /** @type {Engine["search"]} */
-  async search(line, nodes, { signal, only, fresh, background }) {
-    if (background) await this.#giveWay(signal);
-    else this.#foregroundSearches++;
+  async search(line, nodes, options) {
+    return (await this.lines(line, nodes, 1, options))[0];
+  }
+
+  /** @type {Engine["lines"]} */
+  async lines(line, nodes, count, { signal, only, fresh, urgent, background }) {
+    const commands = [
+      ...(fresh ? ["ucinewgame"] : []),
+      `setoption name MultiPV value ${count}`,
+      positionCommand(line),
+      `go nodes ${nodes}${only ? ` searchmoves ${only.join(" ")}` : ""}`,
+    ];
     const stop = () => this.closed || this.#connection.send("stop");
-    const go = `go nodes ${nodes}${only ? ` searchmoves ${only.join(" ")}` : ""}`;
-    const searching = this.#inTurn(async () => {
-      signal.throwIfAborted();
-      signal.addEventListener("abort", stop);
-      try {
-        return await this.#ask([...(fresh ? ["ucinewgame"] : []), positionCommand(line), go], "bestmove");
-      } finally {
-        signal.removeEventListener("abort", stop);
-      }
-    });
-    try {
-      return parseSearch(await unlessAborted(searching, signal), nodes);
-    } finally {
-      if (!background) [this.#foregroundSearches, this.#foregroundEndMs] = [this.#foregroundSearches - 1, Date.now()];
-    }
+    const task = async (/** @type {AbortSignal} */ stopping) => {
+      stopping.addEventListener("abort", stop);
+      return this.#ask(commands, "bestmove").finally(() => stopping.removeEventListener("abort", stop));
+    };
+    await this.ready;
+    return parseSearch(await this.#queue.run(task, { signal, rank: urgent ? 0 : background ? 2 : 1 }), nodes, count);
   }
 
   /** @param {Error} reason Given to the searches that are pending, and to later ones. */
@@ -126,12 +132,6 @@ export class Stockfish {
     this.closed ??= reason;
     this.#connection.close();
     this.#pending?.reject(reason);
-  }
-
-  /** @param {AbortSignal} signal */
-  async #giveWay(signal) {
-    while (this.#foregroundSearches > 0 || Date.now() < this.#foregroundEndMs + BACKGROUND_WAIT_MS)
-      await unlessAborted(new Promise((resolve) => setTimeout(resolve, BACKGROUND_WAIT_MS)), signal);
   }
 
   /**

@@ -1,21 +1,15 @@
-/** @import { Board } from "../game/board.js" */
-/** @import { Referee } from "../game/referee.js" */
-/** @import { Store } from "../game/store.js" */
-/** @import { Judge } from "./judge.js" */
-import { isPlayersTurn, makePlyAndPlay, positionAfter } from "../game/record.js";
+/** @import { Line } from "./engine.js" */
+/** @import { Parts } from "./loading.js" */
+import { loadJudge } from "./loading.js";
 
 /**
- * Draws the judge's choice for the player as an arrow. The game no longer counts toward their rating.
- * @param {{ store: Store, board: Board, referee: Referee }} parts
- * @param {Judge | Promise<Judge>} judge
- * @returns {Promise<string | null>} The move as SAN; null if the game has moved on.
+ * The judge's choice, in a game that is not over.
+ * @param {Parts} parts
+ * @param {Line} game
+ * @returns {Promise<{ uci: string, caveat: string | null }>} `caveat` says why the judge is not Stockfish.
  */
-export async function showHint({ store, board, referee }, judge) {
-  const { game } = store.state;
-  const [best] = (await (await judge).evaluate(game, { signal: new AbortController().signal })).line;
-  if (!best || store.state.game.plies !== game.plies || !isPlayersTurn(store.state.game)) return null;
-  referee.unrate("hint");
-  board.goTo(game.plies.length);
-  board.setArrows([{ uci: best, kind: "good" }]);
-  return makePlyAndPlay(positionAfter(game.startFen, game.plies), best).san;
+export async function bestMove(parts, game) {
+  const judge = await loadJudge(parts, game.startFen);
+  const { line } = await judge.evaluate(game, { signal: new AbortController().signal, urgent: true });
+  return { uci: line[0], caveat: judge.caveat };
 }

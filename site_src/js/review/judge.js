@@ -30,7 +30,7 @@ const BENEFIT_OF_DOUBT = 0.02;
 const IN_DOUBT = [0.06, 0.4];
 /** A move cannot gain, so one that seems to gain this much shows that a search missed something. */
 const SURPRISE = 0.1;
-const MAX_REMEMBERED = 500;
+const MAX_REMEMBERED = 2000;
 
 /**
  * @param {Line} line
@@ -50,7 +50,7 @@ export const followedBy = ({ startFen, plies }, move) => ({
 export class Judge {
   #engine;
   #theory;
-  /** @type {Map<string, Evaluation>} */
+  /** @type {Map<string, Evaluation[]>} */
   #remembered = new Map();
 
   /**
@@ -125,18 +125,20 @@ export class Judge {
   /**
    * The same question always has the same answer, so that a move is right or wrong wherever it is tried.
    * @param {Line} line
-   * @param {Pick<SearchOptions, "signal" | "background"> & { nodes?: number }} options
+   * @param {Pick<SearchOptions, "signal" | "urgent" | "background"> & { nodes?: number }} options
    * @returns {Promise<Evaluation>}
    */
   async evaluate(line, { nodes = ANSWER_NODES, ...options }) {
-    const key = [nodes, line.startFen, ...line.plies.map(({ uci }) => uci)].join(" ");
-    const found =
-      this.#remembered.get(key) ??
-      endingOf(line) ??
-      (await this.#engine.search(line, nodes, { ...options, fresh: true }));
-    if (this.#remembered.size >= MAX_REMEMBERED) this.#remembered.clear();
-    this.#remembered.set(key, found);
-    return found;
+    const search = async () => [
+      endingOf(line) ?? (await this.#engine.search(line, nodes, { ...options, fresh: true })),
+    ];
+    return (await this.#remember(line, [nodes], search))[0];
+  }
+
+  /** @type {Engine["lines"]} None if the game is over. */
+  lines(line, nodes, count, options) {
+    const search = async () => (endingOf(line) ? [] : this.#engine.lines(line, nodes, count, options));
+    return this.#remember(line, [nodes, count, options.only], search);
   }
 
   /**
@@ -155,6 +157,15 @@ export class Judge {
     if (close) return this.attempt(fen, move, { ...options, nodes: NODES.deep });
     const borderline = qualityOf(verdict.loss) && !qualityOf(verdict.loss - BENEFIT_OF_DOUBT);
     return borderline && verdict.quality === "inaccuracy" ? { ...verdict, quality: "good" } : verdict;
+  }
+
+  /** @type {(line: Line, question: unknown[], search: () => Promise<Evaluation[]>) => Promise<Evaluation[]>} */
+  async #remember({ startFen, plies }, question, search) {
+    const key = [question, startFen, ...plies.map(({ uci }) => uci)].join(" ");
+    const found = this.#remembered.get(key) ?? (await search());
+    if (this.#remembered.size >= MAX_REMEMBERED) this.#remembered.clear();
+    this.#remembered.set(key, found);
+    return found;
   }
 }
 

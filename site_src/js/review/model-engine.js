@@ -1,7 +1,7 @@
 // A model in Stockfish's place, for a site or a position that has no Stockfish.
 
-/** @import { Model } from "../play/types.js" */
-/** @import { Engine, Line } from "./engine.js" */
+/** @import { Model, MoveProbability } from "../play/types.js" */
+/** @import { Engine, Line, SearchOptions } from "./engine.js" */
 import { positionAfter } from "../game/record.js";
 import { makeContext } from "../play/context.js";
 import { pushRecorded } from "../rules/parse-move.js";
@@ -43,13 +43,28 @@ function contextOf(vocab, { startFen, plies, timeControl }, rating, signal) {
  * @returns {Engine}
  */
 export function modelEngine(model, vocab) {
+  /** @type {(line: Line, options: SearchOptions) => Promise<{ chances: number, moves: MoveProbability[] }>} */
+  async function evaluate(line, { signal, only }) {
+    const { chances, moves } = await analyseAt(model, vocab, line, JUDGE_RATING, signal);
+    if (typeof chances !== "number")
+      throw new Error(`${model.name} predicts moves but does not evaluate positions. Choose another opponent.`);
+    return { chances, moves: moves.filter(({ uci }) => only?.includes(uci) ?? true) };
+  }
+
   return {
     name: model.name,
+    async lines(line, nodes, count, options) {
+      const { chances, moves } = await evaluate(line, options);
+      const scored = moves.flatMap(({ san, uci, after, probability }, rank) => {
+        const score = san.endsWith("#") ? MATE - 1 : whiteCpOf(after ?? chances, "w");
+        return rank < count || probability >= MIN_PROBABILITY || score === MATE - 1
+          ? { score, line: [uci], nodes }
+          : [];
+      });
+      return scored.sort((a, b) => b.score - a.score).slice(0, count);
+    },
     async search(line, nodes, { signal, only }) {
-      const analysis = await analyseAt(model, vocab, line, JUDGE_RATING, signal);
-      if (typeof analysis.chances !== "number")
-        throw new Error(`${model.name} predicts moves but does not evaluate positions. Choose another opponent.`);
-      const moves = analysis.moves.filter(({ uci }) => only?.includes(uci) ?? true);
+      const { chances, moves } = await evaluate(line, { signal, only });
       const mate = moves.find(({ san }) => san.endsWith("#"));
       if (mate) return { score: MATE - 1, line: [mate.uci], nodes };
       if (model.search && !only && nodes >= NODES.doubt) {
@@ -64,7 +79,7 @@ export function modelEngine(model, vocab) {
       }
       const likely = moves.filter(({ probability }, rank) => rank < 2 || probability >= MIN_PROBABILITY);
       const best = likely.reduce((first, second) => ((second.after ?? -1) > (first.after ?? -1) ? second : first));
-      return { score: whiteCpOf((only && best.after) ?? analysis.chances, "w"), line: [best.uci], nodes };
+      return { score: whiteCpOf((only && best.after) ?? chances, "w"), line: [best.uci], nodes };
     },
   };
 }

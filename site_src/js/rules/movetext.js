@@ -54,7 +54,7 @@ const EVAL = /\[%eval\s+(#?)([-+]?[.\d]{1,12})/;
 const CLOCK = /\[%clk\s+([:.\d]{1,16})/;
 
 /** @type {Record<string, [reason: string, message: string]>} */
-const FAULTS = {
+export const FAULTS = {
   pass: ["null move", "The game has a null move, which the rules do not allow."],
   long: ["comment too long", `A comment is over the limit of ${MAX_COMMENT_CHARS} characters.`],
   deep: ["nested too deeply", `Variations or comments lie over ${MAX_NESTING} deep.`],
@@ -70,7 +70,7 @@ export const emptyLine = (fault = null) => ({ moves: [], scores: [], clocks: [],
 export const holdsNoGame = (text) => text.replace(/\{[^{}]*\}|[;%].*/g, "").trim() === "";
 
 /** @type {(text: string) => string} */
-const plain = (text) => text.replace(/[^\0-\x7f]/g, (sign) => TYPOGRAPHY.get(sign) ?? sign);
+export const plain = (text) => text.replace(/[^\0-\x7f]/g, (sign) => TYPOGRAPHY.get(sign) ?? sign);
 
 /**
  * A result in its standard spelling, or null for an unfinished game.
@@ -142,14 +142,16 @@ const pawnScore = (pawns) => Math.max(-MAX_CP, Math.min(MAX_CP, Math.round(pawns
 /**
  * Signs such as `+=` and `±` match nothing, and so drop out.
  * @param {string} text
+ * @param {{ signs?: boolean }} [options] Whether to yield what would drop out, as the kind "signs".
  * @returns {Generator<[kind: string, value: string]>}
  */
-function* tokens(text) {
+export function* tokens(text, { signs = false } = {}) {
   // The standard has no comments within comments, but people type them.
   const nested = text.split("{").length === text.split("}").length;
   let at = 0;
   for (let token; (token = matchFrom(TOKEN, text, at));) {
     const groups = token.groups ?? {};
+    if (signs) yield ["signs", text.slice(at, token.index)];
     at = token.index + token[0].length;
     if (groups.move) {
       yield moveToken(groups.move, groups.promotion);
@@ -164,8 +166,10 @@ function* tokens(text) {
     } else {
       const kind = ["remark", "open", "close", "result", "pass", "word"].find((name) => groups[name]);
       if (kind) yield [kind, groups[kind]];
+      else if (signs) yield ["signs", token[0]];
     }
   }
+  if (signs) yield ["signs", text.slice(at)];
 }
 
 /**

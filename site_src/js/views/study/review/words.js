@@ -1,13 +1,13 @@
 // How the review says things.
 
-/** @import { Game } from "../../game/types.js" */
-/** @import { Explanation } from "../../review/insight.js" */
-/** @import { Verdict } from "../../review/marks.js" */
-import { fenAt, moveNumber } from "../../game/record.js";
-import { THEME_NAMES, themeOf } from "../../review/themes.js";
-import { chancesOf } from "../../rules/score.js";
-import { NERF_MARKS } from "../../rules/tokens.js";
-import { chancesText } from "../scores.js";
+/** @import { Game } from "../../../game/types.js" */
+/** @import { Explanation } from "../../../review/insight.js" */
+/** @import { Verdict } from "../../../review/marks.js" */
+import { fenAt, moveNumber } from "../../../game/record.js";
+import { THEME_NAMES, themeOf } from "../../../review/themes.js";
+import { chancesOf } from "../../../rules/score.js";
+import { NERF_MARKS } from "../../../rules/tokens.js";
+import { chancesText } from "../../scores.js";
 
 /** @type {(game: Game, verdict: Pick<Verdict, "ply" | "quality">) => string} "14… Qb6??" */
 export const moveName = (game, { ply, quality }) =>
