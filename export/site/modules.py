@@ -17,6 +17,13 @@ _NAME = r"""(?P<quote>["'])(?P<name>[^"'\n]+)(?P=quote)"""
 STATIC_IMPORT = re.compile(_STATEMENT + _NAME, re.MULTILINE)
 ANY_IMPORT = re.compile(rf"(?P<lead>{_STATEMENT}|\bimport\(\s*){_NAME}", re.MULTILINE)
 
+COMMENT = re.compile(rb"^ *(?:/\*\*(?:(?!\*/).)*\*/|// [^\n]*)$", re.MULTILINE | re.DOTALL)
+
+
+def without_comments(source: bytes) -> bytes:
+    """Return a module less the comments that have lines to themselves, a third of its download. Line numbers stay."""
+    return COMMENT.sub(lambda comment: b"\n" * comment[0].count(b"\n"), source)
+
 
 def import_targets(package: Package, folder: Folder) -> dict[str, str]:
     """Return the site path for each name that imports from `package`."""

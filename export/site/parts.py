@@ -69,7 +69,7 @@ def _app(targets: Mapping[str, str], *, python: bool) -> Folder:
         f"{kind}/{name}": body for kind in ("js", "css", "img") for name, body in read_tree(SITE_SOURCE / kind).items()
     }
     linked = {
-        name: modules.link(name, body, targets) if name.endswith(".js") else body
+        name: modules.link(name, modules.without_comments(body), targets) if name.endswith(".js") else body
         for name, body in files.items()
         if python or not name.startswith(PYTHON_PAGE)
     }

@@ -1,6 +1,6 @@
 import pytest
 
-from export.site.modules import library_folder, link, static_imports
+from export.site.modules import library_folder, link, static_imports, without_comments
 from export.site.packages import PREACT
 
 TARGETS = {"chess.js": "static/rules-1/chess.js"}
@@ -37,6 +37,11 @@ def test_a_library_s_imports_of_itself_and_of_others_are_made_relative():
         folder.url_of("dist/preact.mjs"),
         TARGETS["chess.js"],
     ]
+
+
+def test_comments_are_dropped_and_code_stays_on_its_line():
+    code = b"  /** @type {T} */ (x).y(); /* z */\nconst glob = '/**/';\n"
+    assert without_comments(b"/**\n * @param {T} x\n */\n" + code + b"  // One.\n") == b"\n\n\n" + code + b"\n"
 
 
 def test_preloads_follow_static_imports_only():
