@@ -20,7 +20,7 @@ export class DrillSession {
   caveat = signal("");
   /** @type {Drill[]} Those that the browser would not store. Each is set once. */
   unstored = [];
-  /** @type {Set<string>} The positions that were passed over in this round. */
+  /** @type {Set<string>} The positions that have been set in this round. */
   #passed = new Set();
   #setting = new AbortController();
   #storage;
@@ -53,8 +53,6 @@ export class DrillSession {
 
   /** Sets the next that is due, going round if the player passes them over. */
   next() {
-    const left = this.current.peek()?.drill.fen;
-    if (left) this.#passed.add(left);
     return this.#replace(async (signal) => {
       for (let stored; (stored = this.unstored.shift() ?? (await this.#firstDue()));) {
         const drill = await this.#present(stored, signal);
@@ -70,7 +68,10 @@ export class DrillSession {
   /** Calls off the check of a drill that is about to be set. */
   pause() {
     this.#setting.abort();
-    if (!this.current.peek()?.attempt) this.current.value = null;
+    const current = this.current.peek();
+    if (!current || current.attempt) return;
+    this.#passed.delete(current.drill.fen);
+    this.current.value = null;
   }
 
   /**
@@ -103,7 +104,6 @@ export class DrillSession {
       await work(signal);
     } catch (error) {
       if (signal.aborted) return;
-      this.#passed.add(this.current.peek()?.drill.fen ?? "");
       this.#clear();
       this.caveat.value = `That drill could not be set. ${messageOf(error)}`;
     }
@@ -112,6 +112,7 @@ export class DrillSession {
   /** @type {(drill: Drill, signal: AbortSignal) => Promise<Drill>} */
   async #present(drill, signal) {
     signal.throwIfAborted();
+    this.#passed.add(drill.fen);
     // A damaged one throws here, and not on the board.
     sansFrom(drill.fen, drill.solution);
     this.current.value = { drill, attempt: null };

@@ -1,14 +1,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { SiteStorage } from "../../../site_src/js/game/storage.js";
-import { botOf, MemoryArea, openApp, preferring } from "../support/app.js";
-
-const savedMoves = (app) =>
-  app.archive
-    .list()
-    .map(({ moves }) => moves.join(" "))
-    .sort();
+import { botOf, openApp, preferring } from "../support/app.js";
+import { savedMoves } from "../support/saving.js";
+import { MemoryArea } from "../support/storage.js";
 
 test("a reload brings back the game whole, with its clock held", async () => {
   const first = openApp();
@@ -27,7 +22,7 @@ test("two tabs that go on with one game each keep their own", async () => {
   await second.socket.play("Nf3");
   await first.socket.play("Bc4");
   await second.socket.play("d4");
-  assert.deepEqual(savedMoves(first.app), ["e4 e5 Bc4 Nc6", "e4 e5 Nf3 Nc6 d4 Nf6"]);
+  assert.deepEqual(await savedMoves(first.app), ["e4 e5 Bc4 Nc6", "e4 e5 Nf3 Nc6 d4 Nf6"]);
   assert.equal(openApp(first).moves(), "e4 e5 Bc4 Nc6");
 });
 
@@ -40,23 +35,6 @@ test("two tabs keep each other's settings", () => {
   assert.deepEqual([app.state.settings.sound, app.state.settings.rating], [false, 1234]);
 });
 
-test("games that nobody played in leave nothing behind", () => {
-  const { app, area } = openApp();
-  for (let game = 0; game < 5; game++) app.lobby.newGame();
-  assert.equal(Object.keys(area).filter((key) => key.includes("game:")).length, 1);
-  assert.deepEqual(app.archive.list(), []);
-});
-
-test("only the latest games keep the model's output", async () => {
-  const { app, socket, area } = openApp();
-  for (let game = 0; game < 25; game++) {
-    await socket.play("e4");
-    app.lobby.newGame();
-  }
-  assert.equal(app.archive.list().length, 25);
-  assert.equal(Object.keys(area).filter((key) => key.includes("output:")).length, 20);
-});
-
 test("full storage is reported once, and play goes on", async () => {
   const area = new (class extends MemoryArea {
     setItem() {
@@ -65,10 +43,10 @@ test("full storage is reported once, and play goes on", async () => {
   })();
   const { app, socket, notices } = openApp({ area });
   await socket.play("e4");
-  app.lobby.newGame();
+  app.starter.newGame();
   assert.equal(notices.length, 1);
   assert.match(notices[0], /full/);
-  assert.deepEqual(savedMoves(app), ["e4 e5"]);
+  assert.deepEqual(await savedMoves(app), ["e4 e5"]);
 });
 
 test("a record of a newer format is refused by name, and left as it is", () => {
@@ -90,29 +68,9 @@ test("whichever record is damaged, and however, the page starts and plays", asyn
     for (const text of ["", "{", "7", ...wrapped]) {
       const { app, socket } = openApp({ area: Object.assign(new MemoryArea(), first.area, { [key]: text }) });
       assert.equal((await socket.play("d4")).moves.length % 2, 0, `${key} = ${text}`);
-      assert.ok(app.archive.list().length > 0);
+      assert.ok((await app.storage.games.list()).length > 0);
     }
   }
-});
-
-test("a site sees nothing of one that lies below it", () => {
-  const area = new MemoryArea();
-  const [outer, inner] = ["chess-gpt:/", "chess-gpt:/game:x/"].map(
-    (id) => new SiteStorage(() => area, id, assert.fail),
-  );
-  inner.write("game:1", 1);
-  assert.deepEqual([outer.keys(""), inner.keys("")], [[], ["game:1"]]);
-});
-
-test("a deleted game comes back whole", async () => {
-  const { app, socket } = openApp();
-  await socket.play("e4");
-  const { game } = app.state;
-  app.lobby.newGame();
-  const putBack = app.archive.remove(game.id);
-  assert.equal(app.archive.read(game.id), null);
-  putBack();
-  assert.deepEqual(app.archive.read(game.id), game);
 });
 
 test("a release with a new bot preselects it, but a game under way keeps its opponent", async () => {

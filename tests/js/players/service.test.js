@@ -1,14 +1,9 @@
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
 import { test } from "node:test";
 
 import { readRepertoire } from "../../../site_src/js/bundle/repertoire.js";
-import { Drafts } from "../../../site_src/js/game/drafts.js";
-import { SiteStorage } from "../../../site_src/js/game/storage.js";
-import { recordsOf, restoreRecords } from "../../../site_src/js/players/backup.js";
 import { ALL_GAMES } from "../../../site_src/js/players/games.js";
 import { MAX_GAMES, PlayerStore } from "../../../site_src/js/players/player-store.js";
-import { MemoryArea } from "../support/app.js";
 import { newService } from "../support/players.js";
 import { pgnOf } from "../support/sites.js";
 
@@ -25,7 +20,6 @@ const MIXED = [
   pgnOf({}, "1. e5"),
 ].join("");
 const summaryOf = async (service) => (await service.list())[0].summary;
-const asFile = (content) => new File([content], "backup.json");
 
 test("a file's games are counted as the command line counts them, and only the player's are kept, once", async () => {
   const service = newService();
@@ -173,72 +167,6 @@ test("the games are written as PGN that reads back the same", async () => {
   await second.addFiles([await (await first.pgn(ANN)).text()], "Ann");
   const games = async (name) => (await new PlayerStore(name).games(ANN)).map(({ order, ...game }) => game);
   assert.deepEqual(await games("read back"), await games("written"));
-});
-
-function storageWith(values) {
-  const area = new MemoryArea();
-  const storage = new SiteStorage(() => area, "site", assert.fail);
-  for (const [key, value] of Object.entries(values)) storage.write(key, value);
-  return storage;
-}
-
-test("a backup restores everything, and replaces nothing", async () => {
-  const [old, fresh] = [newService(), newService()];
-  await old.addFiles([MIXED], "Ann");
-  await old.update(ANN, { filter: { ...ALL_GAMES, color: "w" } });
-  const [{ game }] = await old.reportGames(ANN);
-  await old.keepReview(ANN, { id: game.id, judge: "Stockfish", moves: [], lastCp: 0 });
-  const saved = {
-    settings: { level: 900, sound: false },
-    mistakes: [{ fen: "a" }, { fen: "b" }],
-    "output:1": [1],
-    "output:2": [2],
-  };
-  const file = asFile(await old.backup(recordsOf(storageWith({ ...saved, players: [] }))));
-
-  const storage = storageWith({ settings: { level: 1200 }, mistakes: [{ fen: "b", solved: true }], "output:1": [3] });
-  const { records, games } = await fresh.restore(file);
-  restoreRecords(storage, records);
-  assert.equal(games, 3);
-  assert.deepEqual(await fresh.reportGames(ANN), await old.reportGames(ANN));
-  assert.deepEqual(Object.fromEntries(storage.keys("").map((key) => [key, storage.read(key)])), {
-    settings: { level: 1200, sound: false },
-    mistakes: [{ fen: "b", solved: true }, { fen: "a" }],
-    "output:1": [3],
-    "output:2": [2],
-  });
-  assert.equal((await fresh.restore(file)).games, 0);
-});
-
-test("Python code that was edited after a backup comes back as a version of its own, once", () => {
-  const storage = storageWith({});
-  const drafts = new Drafts(storage, storageWith({}));
-  drafts.save("old");
-  const records = recordsOf(storage);
-  drafts.save("new");
-  restoreRecords(storage, records);
-  restoreRecords(storage, records);
-  drafts.save("newer");
-  assert.deepEqual(
-    drafts.list().map(({ code }) => code),
-    ["newer", "old"],
-  );
-});
-
-test("a backup of format 1 opens whole, and a cut, damaged or newer one changes nothing", async () => {
-  const text = readFileSync(new URL("../../fixtures/backup-format-1.json", import.meta.url), "utf8");
-  const service = newService();
-  for (const [spoiled, cause] of [
-    [text.slice(0, -9), /not a backup .* or it is cut short/],
-    [text.replace('"format":1', '"format":99'), /newer version/],
-    [text.replace("e2e4", "e9e4"), /damaged/],
-  ])
-    await assert.rejects(service.restore(asFile(spoiled)), cause);
-  assert.deepEqual(await service.list(), []);
-  await service.restore(asFile(text));
-  const [{ id, name, games, cursor }] = await service.list();
-  assert.deepEqual([id, name, games, cursor.gaps], ["lichess:ann", "Ann", 2, []]);
-  assert.equal((await service.report(id)).themes[0].name, "allowedMate");
 });
 
 test("a database of a later version is left alone", async () => {

@@ -5,9 +5,10 @@
 /** @import { Theme } from "../../review/themes.js" */
 import { Fragment, h } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { moveNumber } from "../../game/record.js";
+import { moveNumber, turnOf } from "../../game/record.js";
 import { needsJudging } from "../../review/drills.js";
 import { THEME_NAMES } from "../../review/themes.js";
+import { COLOR_NAMES } from "../../rules/moves.js";
 import { messageOf } from "../../runtime/errors.js";
 import { dueAt, gameName } from "../../storage/drills.js";
 import { Button, IconButton, Select } from "../controls.js";
@@ -64,7 +65,7 @@ export function DrillList({ app, total, due }) {
   /** @type {(drill: Drill, place: number) => import("preact").VNode<any>} */
   function row(drill, place) {
     const { fen, played, cleared, theme } = drill;
-    const title = `${moveNumber(fen)} ${played ?? "?"}`;
+    const title = played ? `${moveNumber(fen)} ${played}` : `${COLOR_NAMES[turnOf(fen)]} to move`;
     const facts = [cleared ? "No mistake after all" : theme && THEME_NAMES[theme], gameName(drill)];
     const remove = async () => setDeleted({ fen, place, putBack: await app.storage.drills.remove([fen]) });
     const current = session.current.value?.drill.fen === fen;

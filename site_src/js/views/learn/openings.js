@@ -106,11 +106,7 @@ export function Openings({ app, head }) {
       h(
         "div",
         { class: "spread" },
-        h(
-          "h2",
-          { "aria-live": "polite" },
-          opening?.name ?? (isStart ? "Choose an opening, or move the pieces" : "Your own line"),
-        ),
+        h("h2", { "aria-live": "polite" }, opening?.name ?? (isStart ? "Choose an opening" : "Your own line")),
         !isStart && h(Button, { href: href("study", place), small: true, kind: "quiet", icon: "study" }, "Study"),
       ),
       plies.length > 0 && h(MoveList, { startFen, moves: plies, cursor, onSelect: look }),
@@ -155,7 +151,7 @@ function Finder({ app, search, show }) {
       label: "Find an opening",
       hideLabel: true,
       type: "search",
-      placeholder: "Find an opening: Najdorf, C42, 1. e4 c5",
+      placeholder: "Najdorf, QGD, C42, 1. e4 c5",
       value: query,
       onInput: (text) => choose(app, { query: text }),
     }),

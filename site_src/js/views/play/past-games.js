@@ -118,7 +118,7 @@ export function PastGames({ app }) {
       label: "Search the games",
       hideLabel: true,
       type: "search",
-      placeholder: "Search: a name, lost, black, March, e4 c5",
+      placeholder: "Name, result, month or moves",
       value: query,
       onInput: (q) => (setParams({ q }), setShownCount(PAGE_SIZE)),
     }),

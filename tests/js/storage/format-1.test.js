@@ -6,9 +6,9 @@ import { test } from "node:test";
 import { Drafts } from "../../../site_src/js/game/drafts.js";
 import { parseLink } from "../../../site_src/js/game/link.js";
 import { estimateRating } from "../../../site_src/js/game/rating-estimate.js";
-import { Mistakes } from "../../../site_src/js/review/mistakes.js";
-import { botOf, MemoryArea, openApp, preferring } from "../support/app.js";
+import { botOf, openApp, preferring } from "../support/app.js";
 import { readJson, sans } from "../support/games.js";
+import { MemoryArea } from "../support/storage.js";
 
 const { links, localStorage, sessionStorage } = readJson("tests/fixtures/page-format-1.json");
 const SITE_ID = "chess-gpt:/chess/";
@@ -29,18 +29,15 @@ function assertHolds(found, expected, path = "") {
   for (const key in expected) assertHolds(found[key], expected[key], `${path}/${key}`);
 }
 
-test("every game opens with its seats, clocks, marks, outcome and the model's output", () => {
+test("every game opens with its seats, clocks, marks, outcome and the model's output", async () => {
   // The current game would be seated anew, on the tests' own rating scales.
   const { [`${SITE_ID}#current`]: current, ...others } = localStorage;
   const { app, notices } = open(others);
   const ids = Object.keys(localStorage).flatMap((key) => key.split("#game:").slice(1));
-  assert.deepEqual(
-    app.archive
-      .list()
-      .map(({ id }) => id)
-      .sort(),
-    ids,
-  );
+  const rows = await app.storage.games.list();
+  assert.deepEqual(rows.map(({ id }) => id).sort(), ids);
+  // What follows is read from the database.
+  for (const id of ids) app.storage.games.discard(id);
   assert.equal(ids.length, 4);
   for (const id of ids) {
     const { revision, moves, qualities, plyClocksMs, ...fields } = stored(`game:${id}`);
@@ -51,10 +48,10 @@ test("every game opens with its seats, clocks, marks, outcome and the model's ou
       clockMs: plyClocksMs[ply],
       output: outputs[ply] ?? null,
     }));
-    assertHolds(app.archive.read(id), { ...fields, plies });
+    assertHolds(await app.archive.read(id), { ...fields, plies });
   }
-  assert.equal(app.archive.list().find(({ rated }) => rated).seats.b.settings.temperature, 1);
-  assert.equal(estimateRating(app.archive.list(), 1500).games, 1);
+  assert.equal((await app.archive.read(rows.find(({ rated }) => rated).id)).seats.b.settings.temperature, 1);
+  assert.equal(estimateRating(rows, 1500).games, 1);
   assert.deepEqual(notices, []);
 });
 
@@ -69,13 +66,13 @@ test("a reloaded tab has its settings, and goes on with its game", async () => {
   assert.deepEqual(notices, []);
 });
 
-test("a new tab has the lasting settings, the latest game, the mistakes, the solved puzzles and the Python code", () => {
+test("a new tab has the lasting settings, the latest game, the mistakes, the solved puzzles and the Python code", async () => {
   const { app } = open(localStorage);
   assertHolds(app.state.settings, { rating: 1350, site: "chess.com", sound: false, theme: "dark", style: null });
   assert.equal(app.state.game.id, stored("current"));
-  assertHolds(new Mistakes(app.storage).list(), stored("mistakes"));
-  for (const key of ["puzzlesSolved", "firstBot"]) assert.deepEqual(app.storage.read(key), stored(key));
-  const drafts = new Drafts(app.storage, app.tab);
+  assertHolds(await app.storage.drills.list(), stored("mistakes"));
+  for (const key of ["puzzlesSolved", "firstBot"]) assert.deepEqual(app.storage.local.read(key), stored(key));
+  const drafts = new Drafts(app.storage);
   assert.equal(drafts.current().code, stored("python"));
   drafts.save("pass");
   assert.deepEqual(
@@ -113,11 +110,13 @@ test("the link to a resigned game gives its bot's level", () => {
 });
 
 LINKED.forEach(([name, moves, game, settings], index) => {
-  test(`the link to ${name} opens`, () => {
+  test(`the link to ${name} opens`, async () => {
     const { app, notices } = open();
-    app.lobby.follow(parseLink(links[index]));
-    assert.equal(sans(app.state.game).join(" "), moves);
-    assertHolds(app.state, { game, settings });
+    const link = parseLink(links[index]);
+    if (!link.toReview) app.starter.follow(link);
+    const opened = link.toReview ? await app.archive.read(await app.archive.add(link.game, null)) : app.state.game;
+    assert.equal(sans(opened).join(" "), moves);
+    assertHolds({ game: opened, settings: app.state.settings }, { game, settings });
     assert.deepEqual(notices, []);
   });
 });
