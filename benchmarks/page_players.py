@@ -32,13 +32,14 @@ def cpu_s(running: list[psutil.Process]) -> float:
 
 def first_move(page: Page, file: Path) -> None:
     page.get_by_label("Open PGN files").set_input_files(file)
-    page.get_by_role("button", name="Play their bot").click()
+    page.get_by_role("link", name="Play their bot").click()
+    page.wait_for_function("() => chessGpt.state().model.endsWith(' bot')")
     page.evaluate("chessGpt.play('e4')")
 
 
 def opened(page: Page) -> Page:
     page.evaluate("chessGpt.config.thinkDelayMs = [0, 0]")
-    page.get_by_role("tab", name="Players").click()
+    page.get_by_role("link", name="Players").click()
     page.get_by_label("Username").wait_for()
     return page
 

@@ -3,6 +3,7 @@ from playwright.sync_api import expect
 
 from tests.browser.panels import assert_sound_layout, link, play, user
 
+PYTHON = "#/lab?tab=python"
 PYTHON_START_MS = 240_000
 
 
@@ -14,13 +15,13 @@ def python_site(make_site):
 def run(page, code, expected):
     if code:
         page.get_by_label("Your Python code").fill(code)
-    user(page).choose("Run and play")
-    expect(page.get_by_role("button", name="Run and play")).to_be_enabled(timeout=PYTHON_START_MS)
-    expect(page.locator(".python [role=status]")).to_contain_text(expected)
+    user(page).choose("Run")
+    expect(page.get_by_role("button", name="Run", exact=True)).to_be_enabled(timeout=PYTHON_START_MS)
+    expect(page.locator(".lab-python [role=status]")).to_contain_text(expected)
 
 
 def test_it_is_left_out_unless_asked_for(open_page, mock_site):
-    expect(open_page(mock_site.url).get_by_role("tab", name="Python")).to_have_count(0)
+    expect(open_page(f"{mock_site.url}#/lab").get_by_role("tab")).to_have_text(["Position", "Match", "Models"])
 
 
 def test_nothing_loads_or_runs_until_run_is_pressed(new_page, python_site):
@@ -30,20 +31,18 @@ def test_nothing_loads_or_runs_until_run_is_pressed(new_page, python_site):
     play(page, "Nf3")
     assert not [url for url in asked if "/python" in url]
 
+    user(page).go("Lab")
     user(page).tab("Python")
     editor = page.get_by_label("Your Python code")
     assert "from a link" not in editor.input_value()
     editor.fill("if mine:")
     editor.press("Enter")
     page.reload()
-    user(page).tab("Python")
     expect(editor).to_have_value("if mine:\n    ")
     other = page.context.new_page()
-    other.goto(python_site.url)
-    user(other).tab("Python")
+    other.goto(python_site.url + PYTHON)
     other.get_by_label("Your Python code").fill("theirs")
     page.reload()
-    user(page).tab("Python")
     expect(editor).to_have_value("if mine:\n    ")
     page.get_by_label("Saved versions").select_option(index=0)
     expect(editor).to_have_value("theirs")
@@ -63,17 +62,16 @@ def test_nothing_loads_or_runs_until_run_is_pressed(new_page, python_site):
 
 
 def test_the_example_plays_on_a_phone(open_page, python_site):
-    page = open_page(python_site.url, "phone")
-    user(page).tab("Python")
+    page = open_page(python_site.url + PYTHON, "phone")
     run(page, None, "Your code is the opponent")
+    assert_sound_layout(page)
+    user(page).press(user(page).link("Play against it"))
     page.evaluate("chessGpt.config.temperature = 0; chessGpt.loadFen('1n6/P7/8/4k3/8/8/8/K7 b - - 0 1')")
     assert play(page, "Ke6")["moves"][1].startswith("axb8=")  # it loves a capture
-    assert_sound_layout(page)
 
 
 def test_faults_are_shown_and_an_endless_loop_can_be_stopped(open_page, python_site):
-    page = open_page(python_site.url)
-    user(page).tab("Python")
+    page = open_page(python_site.url + PYTHON)
     output = page.get_by_role("log", name="Python's output")
     run(page, "def predict(ctx)\n    pass", "SyntaxError")
     run(page, "print('<b>hi')", "must define a function predict(ctx)")
@@ -86,7 +84,7 @@ def test_faults_are_shown_and_an_endless_loop_can_be_stopped(open_page, python_s
     expect(output).to_contain_text('"your code", line 2')
 
     run(page, "def predict(ctx):\n    return {'e5': float('nan')}", "Your code is the opponent")
-    expect(page.locator("body")).to_contain_text('it returned NaN for the token "e5"')
+    expect(page.locator("main")).to_contain_text('it returned NaN for the token "e5"')
 
     run(page, "def predict(ctx):\n    while True: print('looping')", "Your code is the opponent")
     expect(output).to_contain_text("further lines are not shown")
@@ -96,9 +94,12 @@ def test_faults_are_shown_and_an_endless_loop_can_be_stopped(open_page, python_s
 
     code = "def predict(ctx):\n    return [token == ctx['moves'][0][0] + '6' for token in ctx.vocab]"
     page.get_by_label("Your Python code").fill(code)
+    user(page).go("Play")
     user(page).choose("Retry")
     page.wait_for_function("() => chessGpt.state().moves.join() === 'e4,e6'", timeout=PYTHON_START_MS)
-    user(page).tab("Play")
-    page.get_by_label("Opponent").select_option(label="Mock model")
-    user(page).tab("Python")
-    expect(page.locator(".python [role=status]")).to_have_text("Your code is not playing: the opponent is Mock model.")
+    page.goto(f"{python_site.url}#/play?bot=(mock)")
+    expect(page.locator("#bot-seat")).to_contain_text("Mock model")
+    user(page).go("Lab")
+    expect(page.locator(".lab-python [role=status]")).to_have_text(
+        "Your code is not playing: the opponent is Mock model."
+    )

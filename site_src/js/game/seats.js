@@ -118,7 +118,7 @@ export function absentSeat(state) {
   );
 }
 
-/** @type {(seat: Seat) => string} */
+/** @type {(seat: Pick<Seat, "name">) => string} */
 export const describeAbsence = ({ name }) => `${name} is no longer loaded. The game waits until you load it again.`;
 
 /**

@@ -58,11 +58,12 @@ function useAnalysis(app, bench) {
  * @param {Bench} props.bench
  * @param {Params} props.params
  * @param {(uci: string) => unknown} [props.onMove] Without it, only the models move.
+ * @param {boolean} [props.idle] Whether there is nothing to analyse yet.
  * @param {ComponentChildren} props.action For the bar.
  * @param {ComponentChildren} [props.lead] At the top of the panel.
  * @param {ComponentChildren} [props.children] At its end.
  */
-export function BenchView({ app, bench, params, onMove, action, lead, children }) {
+export function BenchView({ app, bench, params, onMove, idle, action, lead, children }) {
   const { game, cursor, flipped, failure } = bench.state;
   const show = SHOWS.find(({ value }) => value === params.show)?.value ?? "";
   const { answer, error, isCurrent } = useAnalysis(app, bench);
@@ -72,14 +73,14 @@ export function BenchView({ app, bench, params, onMove, action, lead, children }
   // Nothing here may take the processor from a game in Play.
   useEffect(() => () => bench.stop(), [bench]);
 
-  const squares = isCurrent && show === "attention" && analysis?.attention?.squares;
+  const squares = isCurrent && !idle && show === "attention" && analysis?.attention?.squares;
   const board = h(Board, {
     fen: fenAt(game, cursor),
     orientation: flipped ? "b" : "w",
     lastMove: last?.uci,
     movable: onMove && "both",
     onMove,
-    arrows: isCurrent && analysis && show === "" ? probabilityArrows(analysis.moves) : [],
+    arrows: isCurrent && analysis && !idle && show === "" ? probabilityArrows(analysis.moves) : [],
     heat: squares ? heatOf(squares) : null,
   });
   const bar = h(
@@ -119,14 +120,15 @@ export function BenchView({ app, bench, params, onMove, action, lead, children }
     { board, bar },
     h(ErrorText, null, failure),
     lead,
-    h(Segmented, {
-      label: "Show",
-      hideLabel: true,
-      options: SHOWS,
-      value: show,
-      onChange: (value) => setParams({ show: String(value) }),
-    }),
-    findings(),
+    !idle &&
+      h(Segmented, {
+        label: "Show",
+        hideLabel: true,
+        options: SHOWS,
+        value: show,
+        onChange: (value) => setParams({ show: String(value) }),
+      }),
+    !idle && findings(),
     game.plies.length > 0 &&
       h(MoveList, {
         startFen: game.startFen,

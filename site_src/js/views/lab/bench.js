@@ -7,7 +7,7 @@ import { signal } from "@preact/signals";
 import { siteConfig } from "../../config.js";
 import { makeGame, sideToMove, truncated, winFor, withMove } from "../../game/record.js";
 import { reply } from "../../game/reply.js";
-import { botSeat, situationOf } from "../../game/seats.js";
+import { botSeat, describeAbsence, situationOf } from "../../game/seats.js";
 import { opposite } from "../../rules/moves.js";
 import { messageOf } from "../../runtime/errors.js";
 
@@ -15,6 +15,7 @@ import { messageOf } from "../../runtime/errors.js";
  * @typedef {object} Side
  * @property {string | null} botId Null follows the player's opponent.
  * @property {number | null} level Null is the level that Play would give it.
+ * @property {string} [name] Of a model for which no other may stand in.
  * @property {boolean} styled Whether it takes the style that is set in Play.
  */
 
@@ -76,9 +77,9 @@ export class Bench {
   seated() {
     const { state } = this.#app;
     const seat = (/** @type {Color} */ color) => {
-      const { level, styled } = this.state.sides[color];
+      const { level, styled, name } = this.state.sides[color];
       const settings = { ...state.settings, style: styled ? state.settings.style : null };
-      return botSeat({ ...state, bot: this.botOf(color), settings }, level ?? undefined);
+      return { ...botSeat({ ...state, bot: this.botOf(color), settings }, level ?? undefined), ...(name && { name }) };
     };
     return { ...this.state.game, player: null, seats: { w: seat("w"), b: seat("b") } };
   }
@@ -105,9 +106,8 @@ export class Bench {
   /** The models play on to the end, and the game joins the past games. */
   playOut() {
     return this.#whileRunning(async (signal) => {
-      for (const { botId } of Object.values(this.state.sides))
-        if (botId && !this.#app.state.bots.some(({ id }) => id === botId))
-          throw new Error("One of the models is no longer loaded. The game waits until you load it again.");
+      for (const { botId, name } of Object.values(this.state.sides))
+        if (name && !this.#app.state.bots.some(({ id }) => id === botId)) throw new Error(describeAbsence({ name }));
       while (!this.state.game.outcome) await this.#reply({}, signal);
       await this.#app.archive.add(this.seated(), null);
     });

@@ -7,6 +7,7 @@ import { h } from "preact";
 import { useState } from "preact/hooks";
 import { makePgn } from "../../game/pgn.js";
 import { describeOutcome, makeGame } from "../../game/record.js";
+import { levelOf } from "../../game/seats.js";
 import { COLOR_NAMES } from "../../rules/moves.js";
 import { Button, Fold } from "../controls.js";
 import { go } from "../router.js";
@@ -27,10 +28,11 @@ export function Match({ app, params }) {
   const isBegun = game.plies.length > 0 || running !== null;
 
   function begin() {
-    const fixed = (/** @type {Side} */ side) => ({
-      ...side,
-      botId: (app.state.bots.find(({ id }) => id === side.botId) ?? app.state.bot).id,
-    });
+    /** @type {(side: Side) => Side} It no longer follows the opponent in Play. */
+    const fixed = ({ botId, level, styled }) => {
+      const bot = app.state.bots.find(({ id }) => id === botId) ?? app.state.bot;
+      return { botId: bot.id, name: bot.name, level: levelOf({ ...app.state, bot }, level ?? undefined), styled };
+    };
     bench.show(makeGame({}), { sides: { w: fixed(next.w), b: fixed(next.b) } });
     bench.playOut();
   }
@@ -58,6 +60,7 @@ export function Match({ app, params }) {
       app,
       bench,
       params,
+      idle: !isBegun,
       action: h(Button, { kind: "primary", value: label, onClick }, label),
       lead: isBegun
         ? h(

@@ -13,7 +13,7 @@ const rowOf = ({ id, name, description }) =>
   h(
     "li",
     null,
-    h("div", null, h("b", null, name), h("p", { class: "muted small" }, description)),
+    h("b", null, name),
     h(
       Button,
       { small: true, kind: "quiet", href: href("lab", { bot: id }) },
@@ -26,6 +26,7 @@ const rowOf = ({ id, name, description }) =>
       "Play",
       h("span", { class: "sr-only" }, ` ${name}`),
     ),
+    h("p", { class: "muted small" }, description),
   );
 
 /** @param {import("../screens.js").ScreenProps} props */

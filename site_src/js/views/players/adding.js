@@ -58,7 +58,7 @@ export function Adding({ app, params }) {
       { class: "players-account", onKeyDown },
       h(TextField, {
         label: "Username",
-        placeholder: "Or a profile's address",
+        placeholder: "Or a profile link",
         value: typed,
         onInput: (name) => setParams({ name, link: null }),
       }),

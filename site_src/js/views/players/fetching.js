@@ -8,16 +8,13 @@ import { h } from "preact";
 import { SITE_NAMES } from "../../game/settings.js";
 import { counted, playerListOf } from "../../players/player-list.js";
 import { accountId } from "../../players/sites/accounts.js";
-import { downloadGames } from "../../players/sites/download.js";
+import { describeWithheld, downloadGames } from "../../players/sites/download.js";
 import { Button } from "../controls.js";
 import { dismissJob, fail, job, runJob, say } from "./job.js";
 
-/** @type {(site: string, progress: Progress) => string} */
-function describeProgress(site, { added, others, waitS }) {
-  if (waitS > 0) return `Waiting ${waitS} s, as ${site} asks.`;
-  const left = others > 0 ? ` Left out: ${others.toLocaleString("en")} (variants, practice, or not played out).` : "";
-  return `Saved ${counted(added, "new game")} from ${site}.${left}`;
-}
+/** @type {(others: number) => string} */
+const describeOthers = (others) =>
+  others > 0 ? `Left out: ${others.toLocaleString("en")} (variants, practice, or not played out).` : "";
 
 /**
  * @param {App} app
@@ -30,15 +27,25 @@ export function fetchGames(app, account, request, onStored) {
   return runJob(async (signal) => {
     const { games = 0, unfinished = null } = list.find(id) ?? {};
     const missing = Math.max(request.wanted, unfinished?.wanted ?? 0) - games;
-    const onProgress = (/** @type {Progress} */ progress) =>
-      say(describeProgress(site, progress), progress.added > 0 && missing > 0 ? progress.added / missing : undefined);
+    let latest = { added: 0, others: 0 };
+    /** @param {Progress} progress */
+    function onProgress(progress) {
+      const { added, waitS } = (latest = progress);
+      if (waitS > 0) say(`Waiting ${waitS} s, as ${site} asks.`);
+      else
+        say(`Fetched ${counted(added, "game")} from ${site}…`, added > 0 && missing > 0 ? added / missing : undefined);
+    }
     const stores = { service: list.service, keys: app.storage.local };
     try {
       await downloadGames(stores, account, { ...request, signal, onProgress });
     } finally {
       await list.refresh();
-      if (list.find(id)) onStored?.(id);
-      else say("");
+      const player = list.find(id);
+      const saved = `Saved ${counted(latest.added, "new game")} from ${site}.`;
+      say(
+        player ? [saved, describeOthers(latest.others), describeWithheld(player.cursor)].filter(Boolean).join(" ") : "",
+      );
+      if (player) onStored?.(id);
     }
   });
 }

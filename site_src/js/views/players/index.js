@@ -8,7 +8,7 @@ import { keepReviewing } from "../../players/background-review.js";
 import { parsePlayerLink } from "../../players/link.js";
 import { labelOf, playerListOf } from "../../players/player-list.js";
 import { messageOf } from "../../runtime/errors.js";
-import { ErrorText } from "../controls.js";
+import { ErrorText, Progress } from "../controls.js";
 import { Icon } from "../icons.js";
 import { Card, Page } from "../layout.js";
 import { useAsync } from "../lazy.js";
@@ -18,6 +18,7 @@ import { Unfinished } from "./fetching.js";
 import { FileQuestion, readFiles } from "./files.js";
 import { describe, PlayBot, PlayerPage } from "./player.js";
 
+const HEADING = { title: "Players", lead: "Yourself, a friend or a rival, from their games." };
 const OFFERS = /** @type {const} */ ([
   ["pawn", "Play their bot", "It opens as they do, and plays at their rating."],
   ["study", "Walk their openings", "Every move that they have played, with its games and its score."],
@@ -31,7 +32,7 @@ const OFFERS = /** @type {const} */ ([
  */
 export function receive(app, { link, text, pgn, files }) {
   if (link) parsePlayerLink(link);
-  go("players", { link, name: text });
+  go("players", { link, name: text, first: link || text ? "add" : null });
   if (pgn || files) readFiles(app, files ?? [pgn ?? ""]);
 }
 
@@ -39,34 +40,32 @@ export function receive(app, { link, text, pgn, files }) {
 export function Screen({ app, params }) {
   const list = playerListOf(app);
   const { error } = useAsync(() => (keepReviewing(app), list.refresh()), []);
-  const [players, player] = [list.players.value, list.find(params.id)];
-  if (!players && !error) return null;
-  const adding = h(Adding, { key: "adding", app, params });
-  const offered = Boolean(params.link);
+  const player = list.find(params.id);
   return h(
     Fragment,
     null,
-    player
-      ? h(PlayerPage, { key: player.id, app, player, params })
-      : h(
-          Page,
-          {
-            title: "Players",
-            lead: "Make a bot of yourself or a rival, see their openings, and find what they keep getting wrong.",
-          },
-          h(ErrorText, null, error ? messageOf(error) : params.id && "That player is not stored in this browser."),
-          offered && adding,
-          players?.length
-            ? h(
-                "div",
-                { class: "grid" },
-                players.map((each) => h(PlayerCard, { app, player: each })),
-              )
-            : null,
-          !offered && adding,
-          !players?.length && h("div", { class: "players-offers" }, OFFERS.map(offerOf)),
-        ),
+    player ? h(PlayerPage, { key: player.id, app, player, params }) : h(Overview, { app, params, error }),
     h(FileQuestion, { app }),
+  );
+}
+
+/** @param {ScreenProps & { error: unknown }} props */
+function Overview({ app, params, error }) {
+  const players = playerListOf(app).players.value;
+  if (!players && !error) return h(Page, params.id ? null : HEADING, h(Progress, { label: "Reading the players" }));
+  const adding = h(
+    "div",
+    { key: "adding", class: "players-columns players-start" },
+    h(Adding, { app, params }),
+    h("div", { class: "players-offers" }, OFFERS.map(offerOf)),
+  );
+  const cards = players?.map((player) => h(PlayerCard, { key: player.id, app, player }));
+  const stored = Boolean(cards?.length) && h("div", { key: "stored", class: "grid" }, cards);
+  return h(
+    Page,
+    HEADING,
+    h(ErrorText, null, error ? messageOf(error) : params.id && "That player is not stored in this browser."),
+    params.first ? [adding, stored] : [stored, adding],
   );
 }
 

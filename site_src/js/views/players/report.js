@@ -75,7 +75,7 @@ export function Report({ app, player, news }) {
             running ? "Pause" : "Review",
           ),
         report.themes.length > 0 &&
-          h(Button, { icon: "learn", onClick: () => addDrills().catch(fail) }, "Add these mistakes to my drills"),
+          h(Button, { onClick: () => addDrills().catch(fail) }, "Add these mistakes to my drills"),
       ),
       running && h(Progress, { label: "Games reviewed", value: report.reviewed / (report.wanted || 1) }),
       h(

@@ -4,7 +4,7 @@
 import { h } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { opponentSeat } from "../../../game/seats.js";
-import { Button, Fold } from "../../controls.js";
+import { Button, ErrorText, Fold } from "../../controls.js";
 import { Card, Page } from "../../layout.js";
 import { href } from "../../router.js";
 import { BOT_ID, EXAMPLE, PythonSession } from "./session.js";
@@ -66,6 +66,7 @@ export function Python({ app }) {
           { class: "muted small", role: "status" },
           [report.value, describeRole(app, session)].filter(Boolean).join(" "),
         ),
+        h(ErrorText, null, isOpponent && app.state.failure),
         output.value && h("pre", { ref: log, tabIndex: 0, role: "log", "aria-label": "Python's output" }, output.value),
         h(Versions, { app, session }),
       ),
@@ -109,7 +110,7 @@ function Editor({ session }) {
     spellcheck: false,
     autocapitalize: "off",
     autocomplete: "off",
-    autocorrect: false,
+    autoCorrect: "off",
     value: session.code.value,
     onInput: (/** @type {Event} */ event) => session.edit(editorOf(event).value),
     onKeyDown,

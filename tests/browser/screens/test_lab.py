@@ -1,0 +1,22 @@
+def test_a_position_is_analysed_the_model_moves_and_two_models_play(user):
+    user.open("#/lab")
+    user.sees("What chess-gpt expects of White")
+    user.move("e2e4")
+    user.sees("What chess-gpt expects of Black")
+    user.press("Attention")
+    user.wait("document.querySelector('#board [style*=\"--heat\"]')")
+    user.press("Model output")
+    user.press("Let it move")
+    user.sees("Token 1")
+    user.reload()
+    user.wait("document.querySelectorAll('.moves button').length === 2")
+
+    user.run("() => void (chessGpt.config.thinkDelayMs = [500, 500])")
+    user.press("Match")
+    user.choose("Black", "Mock model")
+    user.press("Watch them play")
+    user.sees("chess-gpt 1500 – Mock model")
+    user.wait("document.querySelectorAll('.moves button').length >= 3")
+    user.press("Pause")
+    user.sees("The game is paused")
+    assert user.run("() => chessGpt.state().moves") == []
