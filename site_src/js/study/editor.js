@@ -42,6 +42,8 @@ export class Editor {
   #redos = [];
   /** @type {string | null} Edits in a row with the same topic, such as typing, are undone together. */
   #topic = null;
+  /** @type {Set<string>} The chapters whose main line may grow though they have a result, as when a score is corrected. */
+  #beingEntered = new Set();
   #onEdit;
 
   /**
@@ -122,13 +124,15 @@ export class Editor {
    */
   play(moves, from = this.state.path) {
     const { root, tags } = this.state.tree;
-    this.#place(
-      withMoves({ root, path: from }, moves, { closed: Boolean(this.chapter.gameId) || tags.Result !== "*" }),
-    );
+    if (root.children.length === 0) this.#beingEntered.add(this.chapter.id);
+    const closed = Boolean(this.chapter.gameId) || (tags.Result !== "*" && !this.#beingEntered.has(this.chapter.id));
+    this.#place(withMoves({ root, path: from }, moves, { closed }));
   }
 
   delete() {
-    if (this.can.delete) this.#reshape(withoutMove);
+    if (!this.can.delete) return;
+    if (isMainLine(this.state.path)) this.#beingEntered.add(this.chapter.id);
+    this.#reshape(withoutMove);
   }
 
   promote() {

@@ -54,6 +54,8 @@ class TreeBuilder {
   /** @type {string[]} Why variations were kept only as words. */
   flaws = [];
   hasMoves = false;
+  /** As written after the moves. */
+  result = "";
   /** How many variations are open. */
   depth = 0;
   /** @type {Branch[]} */
@@ -96,13 +98,10 @@ class TreeBuilder {
     else if (kind === "word") this.#refuse(value, `${quoted(value)} is not a move in English notation.`);
   }
 
-  /**
-   * @param {string} [result] The one after the moves.
-   * @returns {Tree}
-   */
-  finish(result = "") {
+  /** @returns {Tree} */
+  finish() {
     if (this.depth > 0) this.fault ??= FAULTS.unfinished[1];
-    const tags = { ...this.tags, Result: parseResult(this.tags.Result ?? "") ?? parseResult(result) ?? "*" };
+    const tags = { ...this.tags, Result: parseResult(this.tags.Result ?? "") ?? parseResult(this.result) ?? "*" };
     return { tags: this.root.fen === START_FEN ? tags : { ...tags, SetUp: "1", FEN: this.root.fen }, root: this.root };
   }
 
@@ -198,31 +197,30 @@ const withoutBraces = (text) => (text.includes("}") ? text.replaceAll("{", "(").
 /**
  * @param {string} text
  * @param {boolean} bare Whether it is one game, though it has no tags or move numbers.
- * @returns {AsyncGenerator<[TreeBuilder, string?]>} Each game, with the result after its moves.
+ * @returns {AsyncGenerator<TreeBuilder>} One for each game.
  */
 async function* builders(text, bare) {
   let count = 0;
   for (const section of splitSections(text)) {
-    let builder = section.tags.size > 0 || bare ? new TreeBuilder(respellTags(section.tags)) : null;
-    /** @type {string[]} Comments outside any game, which may lead into one that has no tags. */
-    let loose = [];
+    let builder = new TreeBuilder(respellTags(section.tags));
+    // Before a game and after its result there may be prose, of which only comments are kept.
+    let inGame = section.tags.size > 0 || bare;
     for (const [kind, value] of tokensWithComments(section.text)) {
       if (++count % TOKENS_A_SLICE === 0) await breathe();
-      if (kind === "first" && !builder?.depth) {
-        if (builder?.hasMoves) yield [builder];
-        if (!builder || builder.hasMoves) builder = new TreeBuilder(new Map());
-        for (const comment of loose) builder.take("remark", comment);
-        loose = [];
-      } else if (kind === "result" && builder?.depth === 0) {
-        yield [builder, value];
-        builder = null;
-      } else if (builder) {
+      if (kind === "first" && builder.depth === 0) {
+        if (builder.hasMoves || builder.result) {
+          yield builder;
+          builder = new TreeBuilder(new Map());
+        }
+        inGame = true;
+      } else if (kind === "result" && builder.depth === 0) {
+        if (inGame) builder.result = value;
+        inGame = false;
+      } else if (inGame || kind === "remark") {
         builder.take(kind, value);
-      } else if (kind === "remark") {
-        loose.push(value);
       }
     }
-    if (builder) yield [builder];
+    if (inGame || builder.result) yield builder;
   }
 }
 
@@ -235,8 +233,8 @@ async function* builders(text, bare) {
 export async function readPgn(text, { bare = false } = {}) {
   /** @type {Awaited<ReturnType<typeof readPgn>>} */
   const read = { trees: [], skipped: [], flaws: [] };
-  for await (const [builder, result] of builders(text.replace(/\r\n?/g, "\n").trim(), bare)) {
-    const tree = builder.finish(result);
+  for await (const builder of builders(text.replace(/\r\n?/g, "\n").trim(), bare)) {
+    const tree = builder.finish();
     const where = `Game ${read.trees.length + read.skipped.length + 1}`;
     if (builder.fault) read.skipped.push(`${where}: ${builder.fault}`);
     else read.trees.push(tree);

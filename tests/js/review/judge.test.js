@@ -6,15 +6,14 @@ import { after, test } from "node:test";
 
 import { gameFromPgn } from "../../../site_src/js/game/pgn.js";
 import { makeGame } from "../../../site_src/js/game/record.js";
-import { SiteStorage } from "../../../site_src/js/game/storage.js";
 import { Stockfish, stockfishAccepts } from "../../../site_src/js/review/engine.js";
 import { Judge } from "../../../site_src/js/review/judge.js";
 import { judgeMoves, moveQuality, NODES } from "../../../site_src/js/review/marks.js";
 import { ReviewRecord } from "../../../site_src/js/review/saved.js";
 import { splitGames } from "../../../site_src/js/rules/pgn.js";
 import { MATE } from "../../../site_src/js/rules/score.js";
-import { MemoryArea } from "../support/app.js";
 import { startEngine, THEORY } from "../support/engine.js";
+import { MemoryArea, openStores } from "../support/storage.js";
 
 const engine = startEngine();
 after(() => engine.close(new Error("The tests are over.")));
@@ -95,15 +94,14 @@ test("a game's own evals give its marks before any search, and stand until a dee
 
 test("a saved review goes on where it stopped, and serves a longer game too", async () => {
   const area = new MemoryArea();
-  const recordOf = (pgn, name = "Script") =>
-    new ReviewRecord(new SiteStorage(() => area, "site", assert.fail), gameOf(pgn), name);
+  const recordOf = (pgn, name = "Script") => ReviewRecord.open(openStores({ area }), gameOf(pgn), name);
   const { judge, searches } = scripted(() => 0);
-  const record = recordOf("1. h4 a5 2. Rh3");
+  const record = await recordOf("1. h4 a5 2. Rh3");
   for await (const { stage, progress, known } of judge.review(gameOf("1. h4 a5 2. Rh3"), { signal, look: "deep" })) {
-    record.save({ known, deep: true });
+    await record.save({ known, deep: true });
     if (stage === "deepening" && progress === 0.5) break;
   }
-  const reloaded = recordOf("1. h4 a5 2. Rh3");
+  const reloaded = await recordOf("1. h4 a5 2. Rh3");
   assert.equal(reloaded.deep, true);
   searches.length = 0;
   await judge.verdicts(gameOf("1. h4 a5 2. Rh3"), { signal, look: "deep", known: reloaded.known });
@@ -112,10 +110,9 @@ test("a saved review goes on where it stopped, and serves a longer game too", as
     [1, 0].map((ply) => [ply, NODES.deep]),
   );
   assert.deepEqual(
-    [recordOf("1. h4 a5 2. Rh3 d5"), recordOf("1. h4 b5"), recordOf("1. h4 a5", "Other")].map(({ known, deep }) => [
-      known.length,
-      deep,
-    ]),
+    (await Promise.all([recordOf("1. h4 a5 2. Rh3 d5"), recordOf("1. h4 b5"), recordOf("1. h4 a5", "Other")])).map(
+      ({ known, deep }) => [known.length, deep],
+    ),
     [
       [4, false],
       [2, false],

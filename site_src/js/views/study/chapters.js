@@ -3,7 +3,9 @@
 /** @import { App } from "../../app.js" */
 /** @import { Editor } from "../../study/editor.js" */
 import { h } from "preact";
+import { MAX_LINK_LENGTH } from "../../game/link.js";
 import { messageOf } from "../../runtime/errors.js";
+import { lineTo } from "../../study/games.js";
 import { emptyTree, exportPgn, MAX_NAME_CHARS } from "../../study/record.js";
 import { Button, Fold, IconButton, Select, TextField } from "../controls.js";
 import { Dialog } from "../dialog.js";
@@ -11,12 +13,15 @@ import { copy, download } from "../download.js";
 import { Icon } from "../icons.js";
 import { href } from "../router.js";
 import { ImportForm } from "./importing.js";
-import { readTrees } from "./opening.js";
+import { paramsOfLine, placeOf, readTrees } from "./opening.js";
 
 /** @typedef {{ app: App, editor: Editor }} Props */
 
 /** @type {(name: string) => string} */
 export const fileNameOf = (name) => `${name.replace(/[^\p{L}\p{N}]+/gu, "-").replace(/^-|-$/g, "") || "study"}.pgn`;
+
+/** @type {(icon: import("../icons.js").IconName, label: string, onClick: () => unknown) => import("preact").VNode<any>} */
+const action = (icon, label, onClick) => h(Button, { small: true, icon, onClick }, label);
 
 /** @param {Props & { onOpen: () => void }} props The line above the board. */
 export function Title({ app, editor, onOpen }) {
@@ -50,6 +55,13 @@ export function StudyDialog({ app, editor, onClose }) {
     const run = () => editor.state.study === after && editor.undo();
     app.notify(`"${name}" is deleted.`, { action: { label: "Undo", run } });
   }
+  function copyLink() {
+    const address = href("study", { ...placeOf(editor), chapter: null, pgn: editor.chapter.pgn });
+    if (address.length <= MAX_LINK_LENGTH) copy(app, new URL(address, location.href).href, "Link");
+    else app.notify("This chapter is too long for a link. Send its PGN.", { kind: "error" });
+  }
+  const { gameId } = editor.chapter;
+  const inLab = gameId ? { game: gameId } : paramsOfLine(lineTo(editor.state.tree.root, editor.state.path));
   return h(
     Dialog,
     { title: "This study", onClose },
@@ -65,35 +77,29 @@ export function StudyDialog({ app, editor, onClose }) {
           { small: true, disabled: index === length - 1, onClick: () => editor.moveChapter(index + 1) },
           "Move later",
         ),
-        h(Button, { small: true, icon: "trash", onClick: remove }, "Delete the chapter"),
+        action("trash", "Delete the chapter", remove),
       ),
     h("h3", null, "Add a chapter"),
     h(
       "div",
       { class: "row" },
-      h(Button, { small: true, icon: "plus", onClick: () => add([emptyTree()]) }, "From the start"),
-      h(Button, { small: true, icon: "plus", onClick: () => add([emptyTree(editor.node.fen)]) }, "From this position"),
+      action("plus", "From the start", () => add([emptyTree()])),
+      action("plus", "From this position", () => add([emptyTree(editor.node.fen)])),
     ),
     h(
       Fold,
       { title: "From a PGN or a FEN" },
       h(ImportForm, { action: "Add", onTexts: async (texts) => add(await readTrees(app, texts)) }),
     ),
-    h("h3", null, "Export"),
+    h("h3", null, "Take it elsewhere"),
     h(
       "div",
       { class: "row" },
-      h(
-        Button,
-        { icon: "download", onClick: () => download(fileNameOf(study.name), exportPgn(study)) },
-        "Download PGN",
-      ),
-      h(
-        Button,
-        { icon: "copy", onClick: () => copy(app, editor.chapter.pgn, "The chapter's PGN") },
-        "Copy the chapter",
-      ),
-      h(Button, { small: true, icon: "copy", onClick: () => copy(app, editor.node.fen, "FEN") }, "Copy FEN"),
+      action("download", "Download PGN", () => download(fileNameOf(study.name), exportPgn(study))),
+      action("copy", "Copy the chapter", () => copy(app, editor.chapter.pgn, "The chapter's PGN")),
+      action("copy", "Copy FEN", () => copy(app, editor.node.fen, "FEN")),
+      action("link", "Copy a link to the chapter", copyLink),
+      h(Button, { small: true, icon: "lab", href: href("lab", inLab) }, "Open in Lab"),
     ),
   );
 }

@@ -24,7 +24,7 @@ const SHOWN_LINES = 3;
 /** A glance at the top lines, and then a search wide enough to find the good moves. */
 const SEARCHES = [
   { nodes: 30_000, count: SHOWN_LINES },
-  { nodes: 500_000, count: 8 },
+  { nodes: 300_000, count: 8 },
 ];
 const MARKS = { trap: "Trap", hard: "Equal but hard" };
 

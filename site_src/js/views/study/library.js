@@ -3,14 +3,15 @@
 /** @import { App } from "../../app.js" */
 /** @import { StudyRow } from "../../storage/studies.js" */
 import { h } from "preact";
-import { useEffect, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
 import { isBegun } from "../../game/record.js";
 import { messageOf } from "../../runtime/errors.js";
 import { emptyTree, makeStudy } from "../../study/record.js";
 import { Button, IconButton, TextField } from "../controls.js";
 import { Card, Empty, Page } from "../layout.js";
 import { openLink } from "../links.js";
-import { go, href, route, setParams } from "../router.js";
+import { go, href, parseAddress, route, setParams } from "../router.js";
+import { useStored } from "../stored.js";
 import { ImportForm } from "./importing.js";
 import { importStudy } from "./opening.js";
 
@@ -23,8 +24,12 @@ const folded = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCas
 export function Library({ app }) {
   const { game } = app.state;
   const begin = async () => go("study", { id: (await app.storage.studies.save(makeStudy([emptyTree()]))).id });
-  const onTexts = async (/** @type {string[]} */ texts) =>
-    (texts.length === 1 && !/^\s*\[/.test(texts[0]) && (await openLink(app, texts[0]))) || importStudy(app, texts);
+  /** @param {string[]} texts */
+  async function onTexts(texts) {
+    const linked = parseAddress(/^\s*http\S*?(#\/study\?\S+)\s*$/.exec(texts[0])?.[1] ?? "none");
+    if (linked) go("study", linked.params);
+    else if (texts.length > 1 || !(await openLink(app, texts[0]))) await importStudy(app, texts);
+  }
   const actions = [
     isBegun(game) && h(Button, { icon: "chart", href: href("study", { game: game.id }) }, "Review your latest game"),
     h(Button, { icon: "plus", kind: "primary", onClick: begin }, "New study"),
@@ -43,13 +48,8 @@ export function Library({ app }) {
 
 /** @param {{ app: App }} props */
 function StudyList({ app }) {
-  const [rows, setRows] = useState(/** @type {StudyRow[] | null} */ (null));
+  const rows = useStored(app, ["studies"], () => app.storage.studies.list());
   const [limit, setLimit] = useState(ROWS_AT_ONCE);
-  useEffect(() => {
-    const read = () => app.storage.studies.list().then(setRows);
-    read();
-    return app.storage.subscribe("studies", read);
-  }, []);
   if (!rows) return null;
   if (rows.length === 0)
     return h(

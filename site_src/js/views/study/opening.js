@@ -25,6 +25,12 @@ let latest = null;
 export const sourceOf = (params) =>
   SOURCES.flatMap((name) => (params[name] ? `${name}=${params[name]}` : [])).join("&");
 
+/** @type {(line: import("../../review/engine.js").Line) => Params} As other screens' addresses take it. */
+export const paramsOfLine = ({ startFen, plies }) => ({
+  fen: startFen === START_FEN ? "" : startFen,
+  moves: plies.map(({ san }) => san).join(" "),
+});
+
 /** @type {(editor: Editor) => Params} The place in view, for the address. */
 export function placeOf({ state: { index, path }, chapter }) {
   return { chapter: index > 0 ? chapter.id : "", ply: String(path.length), turns: makeTurns(path) };

@@ -4,11 +4,14 @@
 /** @import { Line } from "../../review/engine.js" */
 /** @import { Asking } from "./asking.js" */
 import { Fragment, h } from "preact";
+import { loadOpenings } from "../../game/openings.js";
 import { positionAfter } from "../../game/record.js";
 import { playerService } from "../../players/service-client.js";
 import { sansFrom } from "../../review/lines.js";
+import { counted } from "../../runtime/counting.js";
 import { messageOf } from "../../runtime/errors.js";
 import { ErrorText, Fold, Progress } from "../controls.js";
+import { useAsync } from "../lazy.js";
 import { go } from "../router.js";
 import { peoplesMoves, RatedHeading, useAnswers } from "./asking.js";
 import { CHART_RATINGS, RatingChart } from "./rating-chart.js";
@@ -43,6 +46,8 @@ export function PeoplePanel({ app, line, fen, played, rating, onRating, play }) 
     error,
     stale,
   } = useAnswers((signal) => likeliest(app, line, { rating, played, signal }), [line, rating, played, app.state.bot]);
+  const { value: book } = useAsync(loadOpenings, []);
+  const opening = line.plies.map((ply) => book?.at(ply.fen)).findLast(Boolean);
   const rows = moves?.map(({ san, uci, probability }, rank) =>
     h(
       "li",
@@ -63,6 +68,7 @@ export function PeoplePanel({ app, line, fen, played, rating, onRating, play }) 
     !moves && !error && h(Progress, { label: "Asking what people play" }),
     moves?.length === 0 && h("p", { class: "muted" }, "There is no move to play here."),
     h("ol", { class: "study-people", inert: stale }, rows),
+    opening && h("p", { class: "muted small" }, `${opening.eco} ${opening.name}`),
     h(StoredPlayers, { app, fen, play }),
     Boolean(moves?.[0]?.shares.length) &&
       moves &&
@@ -87,12 +93,16 @@ function StoredPlayers({ app, fen, play }) {
       app.notify(messageOf(cause), { kind: "error" });
     }
   }
-  const games = (/** @type {number} */ count) => `${count} ${count === 1 ? "game" : "games"}`;
   const sections = value.players.map((player) =>
     h(
       "section",
       { key: player.id, class: "study-player", inert: stale },
-      h("h3", null, player.name, h("span", { class: "muted small" }, ` has been here in ${games(player.count)}`)),
+      h(
+        "h3",
+        null,
+        player.name,
+        h("span", { class: "muted small" }, ` has been here in ${counted(player.count, "game")}`),
+      ),
       h(
         "ol",
         { class: "study-people" },
@@ -109,7 +119,7 @@ function StoredPlayers({ app, fen, play }) {
                 h(
                   "span",
                   { class: "study-bar", style: { "--share": count / player.count } },
-                  games(count) + (score ? `, scoring ${Math.round(100 * score.value)}%` : ""),
+                  counted(count, "game") + (score ? `, scoring ${Math.round(100 * score.value)}%` : ""),
                 ),
               ),
             ),

@@ -26,6 +26,7 @@ import { analyse, EnginePanel } from "./engine.js";
 import { useAddress, useKeys, usePhone, usePlayedGame, useRating, useSpeech } from "./hooks.js";
 import { judgingNag, MoveTree, TreeTools } from "./move-tree.js";
 import { Notes } from "./notes.js";
+import { paramsOfLine } from "./opening.js";
 import { PeoplePanel } from "./people.js";
 import { ReviewPanel, useReview } from "./review/index.js";
 import { Lesson, useLesson } from "./review/lesson.js";
@@ -120,8 +121,7 @@ function Chapter({ app, editor, params, played, title }) {
     badge: !lesson.view && glyph && lastMove ? { square: lastMove.slice(2, 4), glyph } : null,
   });
 
-  const sparring = { fen: line.startFen, moves: line.plies.map(({ san }) => san).join(" "), color: orientation };
-  const playOn = href("play", { ...sparring, from: href("study", params) });
+  const playOn = href("play", { ...paramsOfLine(line), color: orientation, from: href("study", params) });
   const moves = h(
     "div",
     { class: "study-moves" },
