@@ -17,7 +17,7 @@ def overlap(one, other):
     )
 
 
-def test_a_double_press_does_one_thing_and_a_notice_covers_nothing_for_long(player):
+def test_a_notice_covers_nothing_for_long(player):
     page = player.page
     page.clock.install()
     page.get_by_label("Clock", exact=True).select_option(label="30 min")
@@ -26,9 +26,14 @@ def test_a_double_press_does_one_thing_and_a_notice_covers_nothing_for_long(play
     player.choose("Draw")
     for part in (*page.get_by_role("timer").all(), page.locator(".panel-bar")):
         assert not overlap(page.locator(".notice"), part)
-    page.clock.fast_forward(6000)
+    page.clock.run_for(6000)
     expect(player.notices).to_be_empty()
 
+
+def test_a_double_press_does_one_thing(player):
+    page = player.page
+    player.face("e5", "Nc6")
+    player.play("e4", "Nf3")
     player.press_twice(player.button("Resign"))
     expect(player.button("Keep playing")).to_be_focused()
     assert player.state["result"] is None

@@ -29,10 +29,14 @@ export function Dialog({ title, onClose, children }) {
     event.preventDefault();
     onClose();
   };
-  const onPointerDown = (/** @type {Event} */ { target }) => target === ref.current && onClose();
+  // A drag that selects text may also end outside it.
+  const pressed = useRef(/** @type {EventTarget | null} */ (null));
+  const onPointerDown = (/** @type {Event} */ { target }) => void (pressed.current = target);
+  const onClick = (/** @type {Event} */ { target }) =>
+    target === ref.current && pressed.current === target && onClose();
   return h(
     "dialog",
-    { ref, "aria-labelledby": id, onCancel, onPointerDown },
+    { ref, "aria-labelledby": id, onCancel, onPointerDown, onClick },
     h(
       "div",
       { class: "dialog-head" },

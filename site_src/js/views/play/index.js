@@ -28,7 +28,7 @@ export function Screen({ app, params }) {
     );
   }, [params]);
   if (params.view !== "games") return h(GameView, { app });
-  const back = h(Button, { href: href("play"), icon: "back" }, "Back to the board");
+  const back = h(Button, { href: href("play"), icon: "back" }, "Board");
   return h(Page, { title: "Past games", actions: back }, h(PastGames, { app }));
 }
 
