@@ -1,6 +1,8 @@
-"""Games that outlast the page: in storage, in files and in links."""
+"""What outlasts the page: games in two tabs, past games, backups, and storage that is full, refused or at risk."""
 
-import re
+import copy
+import json
+import random
 from pathlib import Path
 
 import chess.pgn
@@ -8,14 +10,20 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.harness import wait_until_ready
+from tests.browser.panels import assert_sound_layout
 from tests.browser.player import Player
 
-CASES = Path(__file__).parents[1] / "cases" / "pgn"
-FEN = "4k3/8/8/8/8/8/4P3/4K3 b - - 0 40"
-BLOCKED = """for (const name of ["localStorage", "sessionStorage"])
-    Object.defineProperty(window, name, { get() { throw new DOMException("", "SecurityError"); } });"""
+RELEASED = json.loads((Path(__file__).parents[1] / "fixtures" / "page-format-2.json").read_bytes())
+# Chromium's errors, when it is told to block a site's data.
+BLOCKED = """const refuse = () => { throw new DOMException("", "SecurityError"); };
+    for (const name of ["localStorage", "sessionStorage"]) Object.defineProperty(window, name, { get: refuse });
+    IDBFactory.prototype.open = refuse;"""
 FULL = """for (let size = 1 << 22, key = 0; size > 0; size >>= 1)
     try { for (;;) localStorage.setItem(key++, "x".repeat(size)); } catch {}"""
+STORE = """(items) => {
+    const path = new URL(".", location.href).pathname;
+    for (const key in items) localStorage.setItem(key.replace("/chess/", path), items[key]);
+}"""
 
 
 def reopened(player, url):
@@ -23,6 +31,22 @@ def reopened(player, url):
     page.goto(url)
     wait_until_ready(page)
     return Player(page, "phone" if player.touch else "desktop")
+
+
+def past_games(player):
+    player.page.evaluate("location.hash = '#/play?view=games'")
+    return player.page.get_by_role("list", name="Past games").get_by_role("listitem")
+
+
+def open_backup(player):
+    player.go("Home")
+    player.choose("Settings")
+    player.unfold("Backup")
+    return player.page.get_by_role("dialog")
+
+
+def as_file(backup):
+    return {"name": "backup.json", "mimeType": "application/json", "buffer": json.dumps(backup).encode()}
 
 
 def test_the_game_survives_a_reload_and_a_closed_tab_and_two_tabs_keep_their_own(player):
@@ -40,112 +64,116 @@ def test_the_game_survives_a_reload_and_a_closed_tab_and_two_tabs_keep_their_own
     player.page.reload()
     wait_until_ready(player.page)
     assert player.state["moves"][2] == "h3"
+    rows = past_games(player)
+    expect(rows).to_contain_text(["2 moves", "2 moves"])
     second.play("Bg2")
+    expect(rows.filter(has_text="3 moves")).to_have_count(1)
     latest = second.state
     second.page.close()
-    third = reopened(player, url)
-    assert third.state == latest
-    third.unfold("Past games")
-    expect(third.page.get_by_role("list", name="Past games").get_by_role("listitem")).to_have_count(2)
+    assert reopened(player, url).state == latest
 
 
 @pytest.mark.parametrize(("script", "words"), [(BLOCKED, "blocks storage"), (FULL, "is full")], ids=["blocked", "full"])
-def test_without_storage_there_is_a_notice_and_play_goes_on(new_page, mock_site, device, script, words):
-    player = Player(new_page(device), device)
-    player.page.add_init_script(script)
-    player.page.goto(mock_site.url)
-    expect(player.notices).to_contain_text(words)
+def test_without_storage_there_is_a_notice_and_the_game_can_be_played_and_saved(new_page, mock_site, script, words):
+    player = Player(page := new_page())
+    page.add_init_script(script)
+    page.goto(f"{mock_site.url}#/play")
+    expect(player.notices.get_by_text(words)).to_have_count(1)
     player.face("e5")
     player.move("e2e4")
     player.has_played("e4 e5")
-
-
-def test_past_games_give_a_rating_and_can_be_opened_deleted_and_downloaded(page, device):
-    player = Player(page, device)
-    page.evaluate("chessGpt.config.thinkDelayMs = [0, 0]")
-    player.play("e4")
-    first = player.state["moves"]
-    player.choose("Resign", "Resign?", "New game")
-    player.unfold("Past games")
-    expect(page.locator("#rating-estimate")).to_have_text(re.compile(r"^1[23]\d\d ± \d+ .* from 1 game\."))
-    player.press(page.get_by_role("button", name="Delete the game"))
-    expect(page.locator("#rating-estimate")).to_contain_text("Finish a game")
-    player.choose("Undo")
+    expect(past_games(player)).to_have_count(1)
+    open_backup(player)
     with page.expect_download() as download:
-        player.choose("Download all")
-    with download.value.path().open(encoding="utf-8") as file:
-        assert chess.pgn.read_game(file).headers["Result"] == "0-1"
-    player.press(page.get_by_role("button", name="Lost"))
-    assert (player.state["moves"], player.state["result"]) == (first, "0-1")
+        player.answer("Save a backup")
+    records = json.loads(download.value.path().read_bytes())["records"]
+    assert [record["value"]["moves"] for key, record in records.items() if key.startswith("game:")] == [["e4", "e5"]]
 
 
-def test_pgn_and_fen_go_in_and_out(player):
+def test_past_games_can_be_searched_opened_deleted_and_downloaded(player):
     page = player.page
-    player.unfold("Import and share")
-    box = page.get_by_label("Paste a PGN or a FEN")
-    box.fill("1. e4 e5 2. Ke3")
-    player.choose("Open")
-    expect(page.get_by_role("alert").filter(has_text="White's move 2")).to_be_visible()
-    box.fill(FEN)
-    player.choose("Open", "Copy FEN")
-    expect(page.locator("#exported")).to_have_value(FEN)
-    player.face("<mistake>e4")
-    player.play("Kd7")
-    with page.expect_download() as download:
-        player.choose("Download PGN")
-    with download.value.path().open(encoding="utf-8") as file:
-        game = chess.pgn.read_game(file)
-    assert (game.errors, game.end().board().fen(), game.end().nags) == ([], player.state["fen"], {2})
-
-    box.fill('[White "</script><b>"]\n1. d4 d5 *')
-    player.choose("Open")
-    player.has_played("d4 d5")
-    expect(page.locator("#bottom-player")).to_have_text("</script><b>")
-    player.choose("Play from here")
+    page.evaluate(STORE, RELEASED["localStorage"])
+    player.face("e5")
     player.play("c4")
-    page.get_by_label("Open a file").set_input_files(CASES / "illegal-move-mid-file.pgn")
-    page.get_by_label("3 games found").select_option(index=2)
-    expect(page.get_by_role("alert").filter(has_text="Bb6")).to_be_visible()
-    page.get_by_label("3 games found").select_option(index=3)
-    expect(page.get_by_role("tab", name="Review")).to_have_attribute("aria-selected", "true")
-    assert player.state["result"] is not None
-    player.tab("Play")
-    page.get_by_label("Open a file").set_input_files(CASES / "windows-1251.pgn")
-    expect(page.locator("#bottom-player")).to_have_text("Иванов")
+    rows = past_games(player)
+    expect(rows).to_have_count(4)
+    page.get_by_label("Search the games").fill("chess-gpt")
+    expect(rows).to_have_count(2)
+    player.press(page.get_by_label("Select all"))
+    assert_sound_layout(page)
+    with page.expect_download() as download:
+        player.choose("Download")
+    with download.value.path().open(encoding="utf-8") as file:
+        assert [chess.pgn.read_game(file).headers["Result"] for _ in range(2)] == ["0-1", "*"]
+    player.choose("Delete")
+    player.answer("Delete")
+    expect(page.get_by_text("No game matches")).to_be_visible()
+    player.choose("Undo")
+    expect(rows).to_have_count(2)
+
+    page.get_by_label("Search the games").fill("")
+    player.press(rows.filter(has_text="Ünal").get_by_role("checkbox"))
+    player.press_twice(player.button("Delete"))
+    expect(rows).to_have_count(3)
+    player.press(rows.filter(has_text="On the board").get_by_role("checkbox"))
+    expect(player.button("Delete")).to_have_count(0)
+    player.press(rows.filter(has_text="Open").filter(has_text="1100").get_by_role("link"))
+    player.has_played("e4 c5 Nf3 d6")
+    player.press(past_games(player).filter(has_text="Lost").get_by_role("link"))
+    expect(page.locator("main[data-screen=study]")).to_contain_text("Qxh7")
 
 
-def test_a_dropped_pgn_file_is_opened(open_page, mock_site):
-    player = Player(open_page(mock_site.url))
-    player.tab("Practise")
-    player.page.evaluate("""() => {
-        const dataTransfer = new DataTransfer();
-        dataTransfer.items.add(new File(["1. c4 e5 *"], "game.pgn"));
-        document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
-    }""")
-    player.has_played("c4 e5")
+def test_a_restore_says_what_it_added(open_page, site):
+    player = Player(page := open_page(device="phone"), "phone")
+    dialog = open_backup(player)
+    page.get_by_label("Restore one").set_input_files(as_file(RELEASED["backup"]))
+    expect(dialog).to_contain_text("Added 3 games, 2 reviews, 3 drills and 2 games of players. All of the backup")
+    assert_sound_layout(page)
+    player.answer("Close")
+    expect(page.get_by_role("heading", name="drills due")).to_be_visible()
+    player.go("Play")
+    expect(page.locator("option", has_text="Bo bot")).to_have_count(1)
 
 
-def test_a_link_carries_the_game_and_its_settings(player, open_page, device):
-    page, style = player.page, "attack & <b>win</b>"
-    page.goto(f"{page.url}#moves=e4+c5&level=1100&clock=300%2B3&style=attack+%26+<b>win</b>")
-    player.has_played("e4 c5")
-    player.unfold("Import and share")
-    player.choose("Link to game")
-    friend = Player(open_page(page.locator("#exported").input_value(), device), device)
-    friend.face("d6")
-    friend.play("Nf3")
-    friend.has_played("e4 c5 Nf3 d6")
-    assert friend.page.evaluate("['level', 'timeControl', 'style'].map((name) => asked[0][name])") == [
-        1100,
-        "300+3",
-        style,
-    ]
-    assert "#" not in friend.page.url
+def test_a_restore_says_what_there_was_no_room_for(new_page, mock_site):
+    player = Player(page := new_page())
+    origin = "/".join(mock_site.url.split("/")[:3])
+    page.goto(f"{mock_site.url}licences.html")
+    session = page.context.new_cdp_session(page)
+    session.send("Storage.overrideQuotaForOrigin", {"origin": origin, "quotaSize": 500_000})
+    page.goto(mock_site.url)
+    dialog, backup = open_backup(player), copy.deepcopy(RELEASED["backup"])
+    noise = random.Random(1)  # the browser compresses what it stores
+    drills = [{"fen": noise.randbytes(500).hex(), "solution": []} for _ in range(1800)]
+    backup["records"]["mistakes"]["value"] = drills
+    page.get_by_label("Restore one").set_input_files(as_file(backup))
+    expect(dialog).to_contain_text("Its 1,800 drills could not be kept. This browser's storage is full")
+    expect(dialog).to_contain_text("Added 3 games, 2 reviews and 2 games of players. Keep the file")
 
-    player.choose("Link to position")
-    friend.page.goto(page.locator("#exported").input_value())
-    friend.has_played("")
-    assert friend.state["fen"] == player.state["fen"]
-    friend.page.goto(f"{page.url}#moves=e5")
-    expect(friend.notices).to_contain_text("illegal")
-    assert friend.state["fen"] == player.state["fen"]
+
+@pytest.mark.parametrize("kept", [True, False])
+def test_the_browser_is_asked_to_keep_a_finished_game_or_else_a_backup_is_offered(new_page, mock_site, kept):
+    player = Player(page := new_page("phone"), "phone")
+    page.add_init_script(f"window.asks = 0; navigator.storage.persist = async () => (asks++, {json.dumps(kept)});")
+    page.goto(f"{mock_site.url}#/play")
+    wait_until_ready(page)
+    player.face("e5")
+    player.play("e4", "d4")
+    expect(past_games(player)).to_have_count(1)
+    assert page.evaluate("asks") == 0
+    player.go("Play")
+    player.resign()
+    page.wait_for_function("() => asks === 1")
+    player.go("Home")
+    offer = page.get_by_role("heading", name="Keep your games safe")
+    expect(page.locator("#rating-estimate")).to_be_visible()
+    expect(offer).to_have_count(0 if kept else 1)
+    if kept:
+        return
+    player.choose("Install")
+    expect(page.get_by_role("dialog")).to_contain_text("Add to Home Screen")
+    player.answer("Close")
+    assert_sound_layout(page)
+    with page.expect_download():
+        player.choose("Save a backup")
+    expect(offer).to_have_count(0)

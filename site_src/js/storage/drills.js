@@ -162,7 +162,7 @@ export class Drills {
 
   /** @param {Drill} drill With its new schedule, which is safe from a reload as soon as this returns. */
   reschedule(drill) {
-    this.#local.write(`practice:${newId()}`, drill);
+    this.#journal.write(drill.fen, `practice:${newId()}`, drill);
     return this.#journal.flush("drills");
   }
 

@@ -23,6 +23,8 @@ import { firstOf } from "./database.js";
 /** @typedef {{ saved: SavedGame, outputs: (Output | null)[] | null }} StoredGame */
 
 const GAMES_AT_HAND = 5;
+/** Another tab may still have one of these on its board. */
+const UNFINISHED_AT_HAND = 10;
 const OPENING_PLIES = 10;
 /** The model's output is ten times the size of the moves, so only this many games keep theirs. */
 export const GAMES_WITH_OUTPUT = 100;
@@ -108,7 +110,9 @@ export class Games {
   #keysAtHand() {
     const games = this.#local.keys("game:").map((key) => this.#local.read(key));
     const latest = games.filter(isWhole).sort((a, b) => (a.revision < b.revision ? 1 : -1));
-    const ids = [this.#local.read("current"), ...latest.slice(0, GAMES_AT_HAND).map(({ id }) => id)];
+    const unfinished = latest.filter((saved) => saved.player && !saved.outcome && !isUnplayed(saved));
+    const kept = [...latest.slice(0, GAMES_AT_HAND), ...unfinished.slice(0, UNFINISHED_AT_HAND)];
+    const ids = [this.#local.read("current"), ...kept.map(({ id }) => id)];
     return ids.flatMap((id) => [`game:${id}`, `output:${id}`]);
   }
 }

@@ -24,6 +24,8 @@ export class Journal {
   filings = {};
   /** @type {Map<string, unknown>} The stamps of the records that were filed and have stayed. */
   #filed = new Map();
+  /** @type {Map<string, string[]>} For each thing, the keys under which this tab has written it. */
+  #written = new Map();
   #inTurn = makeQueue();
   #database;
   #local;
@@ -38,6 +40,20 @@ export class Journal {
     this.#database = database;
     this.#local = local;
     this.#announce = announce;
+  }
+
+  /**
+   * Writes a version of something, for `flush` to file. The database may well take what localStorage refuses.
+   * @param {string} thing
+   * @param {string} key Each version has its own, so that a tab which has filed one cannot remove the next.
+   * @param {unknown} value
+   */
+  write(thing, key, value) {
+    const earlier = this.#written.get(thing) ?? [];
+    // If this one is only in memory, the last that a reload would find must stay.
+    const kept = this.#local.write(key, value, { quiet: true }) ? [] : earlier.slice(0, 1);
+    for (const old of earlier.slice(kept.length)) this.#local.remove(old);
+    this.#written.set(thing, [...kept, key]);
   }
 
   /**

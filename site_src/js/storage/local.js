@@ -37,11 +37,13 @@ export class SiteStorage {
    * A record of a newer format is left as it is.
    * @param {string} key
    * @param {unknown} value
+   * @param {{ quiet?: boolean }} [options] If quiet, a refusal is not reported.
    * @returns {boolean} Whether it will outlast the page.
    */
-  write(key, value) {
+  write(key, value, { quiet = false } = {}) {
     const old = this.#record(key);
-    const saved = !(old && this.#isNewer(key, old)) && this.#put(key, JSON.stringify({ format: formatOf(key), value }));
+    const saved =
+      !(old && this.#isNewer(key, old)) && this.#put(key, JSON.stringify({ format: formatOf(key), value }), quiet);
     if (saved) this.#unsaved.delete(key);
     else this.#unsaved.set(key, value);
     return Boolean(saved);
@@ -85,12 +87,12 @@ export class SiteStorage {
     this.#report(message);
   }
 
-  /** @param {string} key @param {string} text */
-  #put(key, text) {
+  /** @param {string} key @param {string} text @param {boolean} quiet */
+  #put(key, text, quiet) {
     return this.#attempt((area) => {
       area.setItem(this.#prefix + key, text);
       return true;
-    });
+    }, quiet);
   }
 
   /** @param {string} key @returns {{ format: number, value: unknown } | null} */
@@ -118,13 +120,13 @@ export class SiteStorage {
    * @param {(area: Storage) => T} action
    * @returns {T | null}
    */
-  #attempt(action) {
+  #attempt(action, quiet = false) {
     try {
       return action(this.#area());
     } catch (error) {
       // Browsers that block storage do so in several ways, such as a `localStorage` that is null.
       const full = error instanceof Error && error.name === "QuotaExceededError";
-      this.warn(describeFault(full ? error : { name: "SecurityError", message: "" }));
+      if (!quiet) this.warn(describeFault(full ? error : { name: "SecurityError", message: "" }));
       return null;
     }
   }

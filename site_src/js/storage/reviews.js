@@ -2,7 +2,6 @@
 
 /** @import { Known } from "../review/marks.js" */
 /** @import { Entry, Journal } from "./journal.js" */
-/** @import { SiteStorage } from "./local.js" */
 /** @import { Tables } from "./schema.js" */
 import { firstOf } from "./database.js";
 import { newId } from "./ids.js";
@@ -27,18 +26,11 @@ const keyOf = ({ judge, startFen, moves }) => [judge, startFen, moves.join(" ")]
 const nodesOf = (known) => known?.nodes ?? 0;
 
 export class Reviews {
-  /** @type {Map<string, string>} For each review, the key under which this tab last wrote it. */
-  #written = new Map();
   #journal;
-  #local;
 
-  /**
-   * @param {Journal} journal
-   * @param {SiteStorage} local
-   */
-  constructor(journal, local) {
+  /** @param {Journal} journal */
+  constructor(journal) {
     this.#journal = journal;
-    this.#local = local;
     journal.filings.review = { isWhole, file: fileReviews };
   }
 
@@ -59,10 +51,7 @@ export class Reviews {
 
   /** @param {SavedReview} review */
   save(review) {
-    const [name, key] = [String(keyOf(review)), `review:${newId()}`];
-    this.#local.write(key, review);
-    this.#local.remove(this.#written.get(name) ?? "");
-    this.#written.set(name, key);
+    this.#journal.write(String(keyOf(review)), `review:${newId()}`, review);
     return this.#journal.flush();
   }
 }

@@ -33,7 +33,7 @@ export class Stores {
     this.tab = new SiteStorage(tabArea, owner, () => {});
     this.journal = new Journal(database, this.local, (topic) => this.announce(topic));
     this.games = new Games(this.journal, this.local);
-    this.reviews = new Reviews(this.journal, this.local);
+    this.reviews = new Reviews(this.journal);
     this.drills = new Drills(this.journal, this.local);
     this.studies = new Studies(this.journal, this.local);
     this.screens = {

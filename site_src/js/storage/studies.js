@@ -83,9 +83,7 @@ export class Studies {
   async save(study) {
     const { base, revision: before } = this.#seen.get(study.id) ?? {};
     const edit = { study, savedAt: Date.now(), revision: newId(before ?? base), writer: this.#writer, base };
-    // Each edit has a key of its own, so that a tab which has filed one cannot remove the next.
-    this.#local.write(`study:${edit.revision}`, edit);
-    this.#local.remove(`study:${before}`);
+    this.#journal.write(study.id, `study:${edit.revision}`, edit);
     this.#seen.set(study.id, { base, revision: edit.revision });
     await this.#journal.flush("studies");
     const copy = await this.#journal.read(({ studyRows }) => studyRows.get(copyId(edit)));

@@ -62,7 +62,7 @@ async function assertPlayerWhole(name) {
 
 test("games, reviews and drills move to the database whole, and leave localStorage", async () => {
   const tab = openTab({ area: areaWith(localStorage), siteId });
-  for (let game = 0; game < 5; game++) tab.archive.save(newGame("d4"));
+  for (let game = 0; game < 10; game++) tab.archive.save(newGame("d4"));
   await assertWhole(tab);
   const left = Object.keys(localStorage).filter((key) => key in tab.area);
   assert.deepEqual(left.map((key) => key.split("#")[1]).sort(), [

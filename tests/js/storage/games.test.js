@@ -10,9 +10,9 @@ const OUTPUT = { steps: [], outlook: null, search: null };
 const withOutput = (game) => ({ ...game, plies: game.plies.map((ply) => ({ ...ply, output: OUTPUT })) });
 const keysOf = (area, kind) => Object.keys(area).filter((key) => key.includes(`#${kind}:`));
 
-async function playMany({ archive, storage }, count) {
+async function playMany({ archive, storage }, count, outcome = { result: "1-0", reason: "resignation" }) {
   for (let game = 0; game < count; game++) {
-    archive.save(withOutput(newGame("d4 d5")));
+    archive.save({ ...withOutput(newGame("d4 d5")), outcome });
     await storage.journal.flush();
   }
 }
@@ -23,7 +23,7 @@ test("a reload just after a move has the game at once, and the database has it l
   const game = first.archive.save(withOutput(newGame("e4 e5")));
   const second = openTab(first);
   assert.deepEqual(second.archive.loadCurrent(), game);
-  await playMany(second, 6);
+  await playMany(second, 10, null);
   assert.equal(second.storage.games.atHand(game.id), null);
   assert.deepEqual(await second.archive.load(game.id), game);
   assert.deepEqual(openTab(second).archive.loadCurrent(), game);
@@ -41,19 +41,27 @@ test("localStorage holds only the latest games, and only the latest hundred keep
   assert.deepEqual(await tab.storage.games.list({ limit: 2 }), (await tab.storage.games.list()).slice(0, 2));
 });
 
-for (const others of [0, 8]) {
+for (const others of [0, 12]) {
   test(`two tabs that go on with one game each keep their own, with ${others} games played between`, async () => {
     const first = openTab();
     const game = first.archive.save(newGame("e4 e5"));
     const second = openTab({ area: first.area });
     second.archive.save(played(second.archive.loadCurrent(), "Nf3"));
-    await playMany(second, others);
+    await playMany(second, others, null);
     const fork = first.archive.save(played(game, "Bc4"));
     assert.deepEqual([fork.rated, fork.unratedBy], [false, "fork"]);
     assert.deepEqual((await savedMoves(first)).slice(others), ["e4 e5 Bc4", "e4 e5 Nf3"]);
     assert.deepEqual(openTab(first).archive.loadCurrent(), fork);
   });
 }
+
+test("a game that waits in one tab goes on as it was, however many are finished in another", async () => {
+  const first = openTab();
+  const game = first.archive.save(newGame("e4 e5"));
+  await playMany(openTab({ area: first.area }), 12);
+  const next = played(game, "Nf3");
+  assert.deepEqual([openTab(first).archive.loadCurrent(), first.archive.save(next)], [game, next]);
+});
 
 test("a move is kept although the device's clock was put back", async () => {
   const first = openTab();

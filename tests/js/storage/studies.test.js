@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { openTab } from "../support/saving.js";
+import { openTab, SmallArea } from "../support/saving.js";
 
 const study = (pgn) => ({ id: "s", name: "Najdorf", chapters: [{ pgn }] });
 
@@ -41,6 +41,17 @@ test("with the database full, an edit waits and is read back", async () => {
   await tab.storage.studies.save(study("e4 c5"));
   assert.match(tab.notices.join(), /full/);
   assert.deepEqual([await contents(tab), await contents(openTab(tab))], [["Najdorf: e4 c5"], ["Najdorf: e4 c5"]]);
+});
+
+test("a study too big for localStorage is stored with no notice, and never costs the edit that waits there", async () => {
+  const tab = openTab({ area: new SmallArea() });
+  const long = "e4 ".repeat(400);
+  tab.area.limit = 500;
+  await tab.storage.studies.save(study(long));
+  assert.deepEqual([await contents(openTab(tab)), tab.notices], [[`Najdorf: ${long}`], []]);
+  tab.database.fault = "QuotaExceededError";
+  for (const pgn of ["d4", `${long}a`, `${long}b`]) await tab.storage.studies.save(study(pgn));
+  assert.deepEqual([await contents(tab), await contents(openTab(tab))], [[`Najdorf: ${long}b`], ["Najdorf: d4"]]);
 });
 
 test("a deleted study can be put back, and listeners hear of each change", async () => {
