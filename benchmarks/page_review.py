@@ -18,10 +18,10 @@ from tests.browser.harness import Site
 
 PLIES = 80
 MILESTONES = {
-    "The first mark is shown": ".faults li, .review[data-stage=done]",
-    "Every move has a first mark": ".review:is([data-stage=sharpening], [data-stage=checking], [data-stage=done])",
-    "The usual look is done": ".review[data-stage=done]",
-    "The model has said its part": ".review[data-explained]",
+    "The first mark is shown": ".study-faults li, .study-review[data-stage=done]",
+    "Every move has a first mark": ".study-review:is([data-stage=sharpening], [data-stage=checking], [data-stage=done])",
+    "The usual look is done": ".study-review[data-stage=done]",
+    "The model has said its part": ".study-review[data-explained]",
 }
 OPEN = """(moves) => { location.hash = new URLSearchParams({ moves: moves.join(" "), result: "*" }); }"""
 

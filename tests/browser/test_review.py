@@ -1,5 +1,4 @@
 import io
-import json
 import re
 
 import chess.pgn
@@ -13,7 +12,11 @@ from tests.browser.panels import arrows, assert_sound_layout, link, play, user
 # White hangs the queen on move 3, where almost anything else would do.
 HUNG_QUEEN = "e4 e5 Qh5 Nc6 Qxe5+ Nxe5 d3 d6"
 SCHOLARS_MATE = "e4 e5 Qh5 Nc6 Bc4 Nf6 Qxf7#"
-STORED = "(kind) => Object.entries(localStorage).filter(([key]) => key.includes(`#${kind}`)).map(([, text]) => text)"
+DRILLS = """async ({ assets }) => {
+    const load = (path) => import(new URL(`${assets}js/${path}`, location.href).href);
+    const [{ siteConfig }, { openStorage }] = await Promise.all([load("config.js"), load("storage/index.js")]);
+    return openStorage(siteConfig().id, console.error).drills.list();
+}"""
 
 
 def review(open_page, site, moves, device="desktop", **parameters):
@@ -23,7 +26,7 @@ def review(open_page, site, moves, device="desktop", **parameters):
 
 
 def wait_for_review(page):
-    page.wait_for_selector(".review[data-stage=done]")
+    page.wait_for_selector(".study-review[data-stage=done]")
 
 
 def graph(page):
@@ -34,35 +37,43 @@ def whites_chances(page):
     return int(re.search(r"White (\d+)%", graph(page).get_attribute("aria-valuetext"))[1])
 
 
-def stored(page, kind):
-    return [json.loads(text)["value"] for text in page.evaluate(STORED, kind)]
+def blunders(page):
+    return page.locator(".study-tree [data-nag='4']")
+
+
+def paste(page, pgn):
+    page.evaluate("location.hash = '#/study'")
+    page.get_by_label("Paste a PGN").fill(pgn)
+    user(page).choose("Open")
 
 
 def test_a_review_marks_explains_and_exports_a_hung_queen(open_page, site):
     page = review(open_page, site, HUNG_QUEEN, "phone")
-    expect(page.locator(".moves .blunder")).to_have_text("Qxe5+??")
+    user(page).tab("Moves")
+    expect(blunders(page)).to_have_text("3.Qxe5+??")
+    user(page).tab("Review")
     assert whites_chances(page) < 25
-    page.wait_for_selector(".review[data-explained]")
-    expect(page.locator(".review-stage")).to_contain_text("Judged by Stockfish")
-    expect(page.locator(".lessons")).to_contain_text(re.compile(r"3\. Qxe5\+\?\?.*hanging\. Played by .* rated \d+"))
-    white, black = page.locator(".review-summary tr", has_text="Accuracy").locator("td").all_text_contents()
+    page.wait_for_selector(".study-review[data-explained]")
+    expect(page.locator(".study-stage")).to_contain_text("Judged by Stockfish")
+    expect(page.locator(".study-lessons")).to_contain_text(
+        re.compile(r"3\. Qxe5\+\?\?.*hanging\. Played by .* rated \d+")
+    )
+    white, black = page.locator(".study-summary tr", has_text="Accuracy").locator("td").all_text_contents()
     assert int(white[:-1]) < int(black[:-1])
-    expect(page.locator(".review-summary tr", has_text="look like")).to_contain_text(re.compile(r"\d+ \d+–\d+"))
+    expect(page.locator(".study-summary tr", has_text="look like")).to_contain_text(re.compile(r"\d+ \d+–\d+"))
 
     graph(page).tap(position={"x": 1, "y": 20})
     expect(graph(page)).to_have_attribute("aria-valuetext", re.compile("^Start"))
     assert 40 < whites_chances(page) < 65
-    expect(page.locator(".by-rating:not([inert]) .chip", has_text="e4 (played)")).to_be_visible()
-    assert page.locator(".by-rating th[scope=col]").all_text_contents()[1::5] == ["800", "2300"]
-    assert len(set(page.locator(".by-rating tr", has_text="e4").locator("td").all_text_contents())) > 1
-    expect(page.locator(".main-line")).to_contain_text(re.compile(r"Best: 1\. \S+ \S+"))
+    expect(arrows(page)).to_have_count(1)
     assert_sound_layout(page)
 
-    page.locator(".lessons .fault").tap()
-    expect(page.locator(".why")).to_contain_text(re.compile("Refuted byNxe5.*found most often"))
+    user(page).choose("Next mistake")
+    expect(page.locator(".study-why")).to_contain_text(re.compile("Refuted byNxe5.*found most often"))
     expect(page.locator(".arrows .bad")).to_have_attribute("data-uci", "c6e5")
     assert_sound_layout(page)
 
+    user(page).choose("Done")
     with page.expect_download() as download:
         user(page).choose("Download the reviewed game")
     game = chess.pgn.read_game(io.StringIO(download.value.path().read_text()))
@@ -74,48 +85,30 @@ def test_a_review_marks_explains_and_exports_a_hung_queen(open_page, site):
 
 def test_retry_and_my_mistakes_take_the_same_moves(open_page, mock_site, device):
     page = review(open_page, mock_site, SCHOLARS_MATE, device, black="Tomas")
-    player, verdict = user(page), page.locator(".retry-verdict")
-    expect(page.locator(".by-rating .chip", has_text="Qxf7# (played)")).to_be_visible()
-    player.press(page.locator(".faults").get_by_role("button", name="Retry 3… Nf6??"))
-    expect(page.locator("#bottom-player")).to_contain_text("Tomas")
+    player, verdict = user(page), page.locator(".study-response")
+    player.press(page.locator(".study-faults").get_by_role("button", name="Retry 3… Nf6??"))
+    expect(page.get_by_role("gridcell").first).to_have_attribute("data-at", "h1")
     player.sees("r1bqkbnr/pppp1ppp/2n5/4p2Q/2B1P3/8/PPPP1PPP/RNB1K1NR")
     for uci, said in [("g8f6", "the move from the game"), ("a7a6", "to be had"), ("d8e7", "Yes!"), ("d8f6", "Yes!")]:
         player.move(uci)
         expect(verdict).to_contain_text(said)
-        expect(page.locator(".retry")).to_be_in_viewport(ratio=1)
+        expect(page.locator(".study-lesson")).to_be_in_viewport(ratio=1)
         player.choose("Try again")
     assert_sound_layout(page)
     player.choose("Show the answer")
-    expect(page.locator(".why")).to_contain_text("Qxf7#")
+    expect(page.locator(".study-why")).to_contain_text("Qxf7#")
     player.choose("Done", "Add Black's to My mistakes")
-    assert player.state["moves"] == SCHOLARS_MATE.split()
+    expect(player.notices).to_contain_text("now in My mistakes")
+    player.go("Study")
+    expect(page.get_by_text("No studies yet")).to_be_visible()  # the tries were not stored
 
-    player.tab("Practise")
-    player.tick("My mistakes")
-    expect(page.locator("#puzzle-prompt")).to_have_text("Tomas played Nf6 here. Find a better move for Black.")
+    page.evaluate("location.hash = '#/learn?part=mistakes'")
+    expect(page.get_by_text("Tomas played Nf6 here. Find a better move for Black.")).to_be_visible()
     player.move("d8f6")
-    expect(page.locator("#puzzle-prompt")).to_have_text("Solved!")
-    expect(page.locator("#puzzle-about")).to_contain_text("Allowed a mate: 3... Nf6 4. Qxf7#. Again on")
-    player.choose("Review its game")
-    expect(page.locator(".moves .blunder")).to_have_text("Nf6??")
-
-
-def test_side_lines_keys_and_a_new_game(open_page, mock_site):
-    page = review(open_page, mock_site, HUNG_QUEEN)
-    user(page).move("c1h6")
-    expect(page.locator(".review-side-line")).to_contain_text("5. Bh6")
-    expect(page.locator(".main-line")).to_contain_text("xh6")
-    expect(arrows(page)).to_have_attribute("data-uci", re.compile("h6$"))
-    user(page).press(page.locator(".by-rating:not([inert]) .chip", has_text="gxh6"))
-    expect(page.locator(".review-side-line")).to_contain_text("5. Bh6 gxh6")
-    user(page).choose("Back to the game")
-    expect(page.locator(".review-side-line")).to_be_hidden()
-    assert user(page).state["moves"] == HUNG_QUEEN.split()
-    graph(page).press("ArrowLeft")
-    expect(graph(page)).to_have_attribute("aria-valuetext", re.compile(r"^After 4\. d3"))
-    page.evaluate("chessGpt.loadFen('4k3/8/8/8/8/8/4P3/4K3 w - - 0 1')")
-    expect(page.locator(".review")).to_contain_text("Play some moves")
-    expect(page.locator(".faults")).to_be_hidden()
+    expect(page.get_by_text("Solved!", exact=True).first).to_be_visible()
+    expect(page.locator("main")).to_contain_text("Allowed a mate: 3... Nf6 4. Qxf7#. Again on")
+    player.press(page.get_by_text("Review its game"))
+    expect(page.locator(".study-faults")).to_contain_text("3… Nf6??")
 
 
 def test_the_players_blunder_is_kept_and_a_deeper_look_outlasts_a_reload(open_page, mock_site):
@@ -123,21 +116,15 @@ def test_the_players_blunder_is_kept_and_a_deeper_look_outlasts_a_reload(open_pa
     user(page).face("e5", "Qh4#")
     play(page, "f3")
     assert play(page, "g4")["result"] == "0-1"
-    user(page).tab("Review")
-    expect(page.locator(".faults")).to_contain_text("2. g4??")
+    user(page).press(user(page).link("Review"))
+    expect(page.locator(".study-faults")).to_contain_text("2. g4??")
     user(page).choose("Look deeper")
     page.reload()
-    user(page).tab("Review")
     expect(page.get_by_text("Searched deeply by Stockfish.")).to_be_visible(timeout=120_000)
-    [[kept]] = stored(page, "mistakes")
+    [kept] = page.evaluate(DRILLS, mock_site.config)
     assert (kept["played"], kept["refutation"], kept["nodes"]) == ("g4", ["d8h4"], 400_000)
-
-    user(page).face("d5")
-    user(page).press(page.locator(".moves button").first)
-    user(page).choose("Play from here")
-    user(page).has_played("f3 d5")
-    expect(page.locator("#bottom-player")).to_contain_text("You")
-    expect(user(page).status).to_have_text("Your move")
+    graph(page).press("ArrowLeft")
+    expect(graph(page)).to_have_attribute("aria-valuetext", re.compile(r"^After 2\. g4"))
 
 
 def test_scripts_get_a_review_and_the_engine_then_works_offline(new_page, mock_site):
@@ -167,18 +154,15 @@ def test_a_games_own_evals_mark_it_while_stockfish_is_still_on_its_way(open_page
     allow_errors("stockfish")
     page, held = open_page(mock_site.url), []
     page.route("**/stockfish-*.wasm", lambda route: held.append(route))
-    user(page).unfold("Import")
-    page.get_by_label("Paste a PGN").fill("1. h4 {[%eval 0]} a5 {[%eval 0.1]} 2. Rh3 {[%eval -4]} d5 {[%eval -4]} *")
-    user(page).choose("Open")
-    expect(page.locator(".moves .blunder")).to_have_text("Rh3??")
-    expect(page.locator(".review-stage")).to_contain_text("Loading the judge")
+    paste(page, "1. h4 {[%eval 0]} a5 {[%eval 0.1]} 2. Rh3 {[%eval -4]} d5 {[%eval -4]} *")
+    expect(blunders(page)).to_have_text("2.Rh3??")
+    expect(page.locator(".study-stage")).to_contain_text("Loading the judge")
     held[0].abort()
-    expect(page.locator(".review")).to_contain_text("Stockfish could not be loaded")
+    expect(page.locator(".study-review")).to_contain_text("Stockfish could not be loaded")
     page.unroute("**/stockfish-*.wasm")
-    user(page).tab("Play")
-    user(page).tab("Review")
+    user(page).choose("Try again")
     expect(page.get_by_text("Judged by Stockfish.")).to_be_visible()
-    expect(page.locator(".moves .blunder")).to_have_text("Rh3??")
+    expect(blunders(page)).to_have_text("2.Rh3??")
 
 
 def test_the_opening_list_is_tried_again_and_a_chess_com_rating_is_translated(new_page, mock_site, allow_errors):
@@ -192,21 +176,23 @@ def test_the_opening_list_is_tried_again_and_a_chess_com_rating_is_translated(ne
     page.unroute("**/openings*.tsv")
     assert page.evaluate(ask) == "good"
 
-    user(page).unfold("Import")
     tags = '[Site "Chess.com"]\n[TimeControl "300"]\n[WhiteElo "800"]\n'
-    page.get_by_label("Paste a PGN").fill(f"{tags}\n1. e4 e5 2. Qh5 Nc6 3. Qxe5+ Nxe5 *")
-    user(page).choose("Open")
-    page.locator(".faults .fault", has_text="Qxe5").click()
+    paste(page, f"{tags}\n1. e4 e5 2. Qh5 Nc6 3. Qxe5+ Nxe5 *")
+    page.locator(".study-faults .study-fault", has_text="Qxe5").click()
     rating = 50 * round(to_lichess(800, "chess.com") / 50)
-    expect(page.locator(".why")).to_contain_text(f"rated {rating} on Lichess")
+    expect(page.locator(".study-why")).to_contain_text(f"rated {rating} on Lichess")
 
 
 def test_without_the_engine_the_model_judges_and_says_so(open_page, make_site):
     site = make_site([], engine=False)
     assert not list(site.folder.rglob("stockfish*"))
     page = review(open_page, site, "Qd4 Qxd4", fen="3qk3/7p/8/8/8/8/7P/3QK3 b - - 0 30")
-    expect(page.locator(".faults")).to_contain_text("30… Qd4??")
-    expect(page.locator(".review")).to_contain_text("built without Stockfish. So these marks are the model's.")
+    expect(page.locator(".study-faults")).to_contain_text("30… Qd4??")
+    expect(page.locator(".study-review")).to_contain_text("built without Stockfish. So these marks are the model's.")
     assert whites_chances(page) > 90
-    user(page).choose("Play from here", "Hint")
+    user(page).tab("Engine")
+    expect(page.locator(".study-lines li")).to_have_count(3)
+    expect(page.get_by_text("So these lines are the model's")).to_be_visible()
+    user(page).press(user(page).link("Play on as Black"))
+    user(page).choose("Hint")
     expect(user(page).notices).to_contain_text("So this hint is the model's")

@@ -6,7 +6,7 @@ import { h } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { loadPeopleModel } from "../../review/loading.js";
 import { analyseAt } from "../../review/model-engine.js";
-import { Select } from "../controls.js";
+import { Progress, Select } from "../controls.js";
 
 /**
  * @typedef {object} Asking
@@ -64,3 +64,7 @@ export function RatedHeading({ title, rating, onRating }) {
     h(Select, { label: "Rating on Lichess", hideLabel: true, options, value: rating, onChange: onRating }),
   );
 }
+
+/** @param {{ label: string }} props */
+export const Working = ({ label }) =>
+  h("div", { class: "study-stage" }, h("span", { class: "muted small" }, label), h(Progress, { label }));

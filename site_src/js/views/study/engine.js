@@ -14,9 +14,9 @@ import { COLOR_NAMES, opposite } from "../../rules/moves.js";
 import { outcome } from "../../rules/outcome.js";
 import { MATE, MAX_CP } from "../../rules/score.js";
 import { messageOf } from "../../runtime/errors.js";
-import { ErrorText, Progress } from "../controls.js";
+import { ErrorText } from "../controls.js";
 import { scoreText } from "../scores.js";
-import { peoplesMoves, RatedHeading } from "./asking.js";
+import { peoplesMoves, RatedHeading, Working } from "./asking.js";
 import { LineOfMoves } from "./line.js";
 import { shareText } from "./review/words.js";
 
@@ -80,7 +80,7 @@ function Score({ fen, score }) {
 /** @param {Asking & { answer: { value?: Analysis, error?: unknown, stale: boolean } }} props */
 export function EnginePanel({ answer: { value, error, stale }, rating, onRating, play }) {
   if (error && !stale) return h(ErrorText, null, messageOf(error));
-  if (!value) return h(Progress, { label: "Loading the engine" });
+  if (!value) return h(Working, { label: "Starting the engine…" });
   const { fen, judge, caveat, lines, ending, chances, risk, failure, done } = value;
   if (ending) return h("p", { class: "muted", hidden: stale }, ending);
   return h(
@@ -99,7 +99,7 @@ export function EnginePanel({ answer: { value, error, stale }, rating, onRating,
       "div",
       { class: "stack study-chances", inert: stale, "data-done": (done && !stale) || undefined },
       chances.length > 0 && h(ChancesTable, { fen, chances, play }),
-      !done && h(Progress, { label: "Asking what people play" }),
+      !done && h(Working, { label: chances.length > 0 ? "Asking how people answer…" : "Finding the good moves…" }),
       risk && h(OwnRisk, { fen, risk, rating }),
       h(ErrorText, null, failure ? messageOf(failure) : ""),
     ),

@@ -32,6 +32,7 @@ export function Library({ app }) {
   }
   const actions = [
     isBegun(game) && h(Button, { icon: "chart", href: href("study", { game: game.id }) }, "Review your latest game"),
+    h(Button, { icon: "history", href: href("play", { view: "games" }) }, "Review a past game"),
     h(Button, { icon: "plus", kind: "primary", onClick: begin }, "New study"),
   ];
   return h(

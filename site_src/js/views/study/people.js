@@ -10,10 +10,10 @@ import { playerService } from "../../players/service-client.js";
 import { sansFrom } from "../../review/lines.js";
 import { counted } from "../../runtime/counting.js";
 import { messageOf } from "../../runtime/errors.js";
-import { ErrorText, Fold, Progress } from "../controls.js";
+import { ErrorText, Fold } from "../controls.js";
 import { useAsync } from "../lazy.js";
 import { go } from "../router.js";
-import { peoplesMoves, RatedHeading, useAnswers } from "./asking.js";
+import { peoplesMoves, RatedHeading, useAnswers, Working } from "./asking.js";
 import { CHART_RATINGS, RatingChart } from "./rating-chart.js";
 import { shareText } from "./review/words.js";
 
@@ -65,7 +65,7 @@ export function PeoplePanel({ app, line, fen, played, rating, onRating, play }) 
     null,
     h(RatedHeading, { title: "What people play", rating, onRating }),
     h(ErrorText, null, error && !stale ? messageOf(error) : ""),
-    !moves && !error && h(Progress, { label: "Asking what people play" }),
+    !moves && !error && h(Working, { label: "Asking what people play…" }),
     moves?.length === 0 && h("p", { class: "muted" }, "There is no move to play here."),
     h("ol", { class: "study-people", inert: stale }, rows),
     opening && h("p", { class: "muted small" }, `${opening.eco} ${opening.name}`),

@@ -15,7 +15,7 @@ import { isSerious } from "../../../review/marks.js";
 import { COLOR_NAMES } from "../../../rules/moves.js";
 import { messageOf } from "../../../runtime/errors.js";
 import { gameOfTree, playedMoves } from "../../../study/games.js";
-import { mainPath } from "../../../study/tree.js";
+import { isMainLine, mainPath } from "../../../study/tree.js";
 import { writePgn } from "../../../study/writing.js";
 import { Button, ErrorText, Progress, Segmented } from "../../controls.js";
 import { download } from "../../download.js";
@@ -91,8 +91,10 @@ export function ReviewPanel({ app, editor, review, error, restart, side, onSide,
     return h("p", { class: "muted" }, "Play some moves, and the main line is reviewed here.");
   const done = found?.stage === "done";
   const { path, tree } = editor.state;
-  const leaves = path.findIndex(Boolean);
+  const cursor = Math.min(isMainLine(path) ? path.length : path.findIndex(Boolean), game.plies.length);
   const goTo = (/** @type {number} */ ply) => editor.goTo(mainPath(ply));
+  const serious = faults.filter(isSerious);
+  const upcoming = serious.find(({ ply }) => ply >= cursor) ?? serious.at(0);
 
   const taught = lessons(
     faults.flatMap((verdict) => {
@@ -126,8 +128,14 @@ export function ReviewPanel({ app, editor, review, error, restart, side, onSide,
   return h(
     "div",
     { class: "stack study-review", "data-stage": found?.stage, "data-explained": explained || undefined },
-    found &&
-      h(Graph, { game, review: found, cursor: Math.min(leaves < 0 ? path.length : leaves, game.plies.length), goTo }),
+    found && h(Graph, { game, review: found, cursor, goTo }),
+    upcoming &&
+      h(
+        "div",
+        { class: "pair" },
+        h(Button, { small: true, kind: "primary", onClick: () => onLesson(upcoming.ply, "explain") }, "Next mistake"),
+        h(Button, { small: true, onClick: () => onLesson(upcoming.ply, "retry") }, "Retry it first"),
+      ),
     h(ErrorText, null, error ? `The review could not be finished. ${messageOf(error)}` : ""),
     judge?.caveat &&
       h(

@@ -28,12 +28,11 @@ export function Summary({ review: { game, faults, state } }) {
       h("th", { scope: "row" }, heading),
       COLORS.map((color) => h("td", null, cell(color))),
     );
-  const heading = (/** @type {Color} */ color) =>
-    h(
-      "th",
-      { scope: "col", title: game.seats[color].name },
-      COLOR_NAMES[color] + (game.player === color ? " (you)" : ""),
-    );
+  const heading = (/** @type {Color} */ color) => {
+    const { name, elo } = game.seats[color];
+    const about = [name !== COLOR_NAMES[color] && COLOR_NAMES[color], elo].filter(Boolean).join(", ");
+    return h("th", { scope: "col" }, h("b", null, name), about && h("small", null, ` ${about}`));
+  };
   const looksLike = (/** @type {Color} */ color) => {
     const estimate = ratings[color];
     if (!estimate) return explained || estimate === null ? "–" : "…";
