@@ -9,6 +9,7 @@ import { withoutCopies } from "../../site_src/js/rules/copies.js";
 import { terminationOf, withLichessStatus } from "../../site_src/js/rules/endings.js";
 import { readGames, readPgnFile } from "../../site_src/js/rules/pgn.js";
 import { Report } from "../../site_src/js/rules/report.js";
+import { isEngine } from "../../site_src/js/rules/tags.js";
 import { readJson } from "../js/support/games.js";
 
 const SHARED = readJson("tests/parity/games.json");
@@ -64,8 +65,8 @@ test("ratings are FIDE's only where the game is not Lichess's own", () => {
 
 test("engines are told from people, and practice games are skipped", () => {
   for (const [tags, engines] of SHARED.engines) {
-    const { whiteIsEngine, blackIsEngine } = gameOf(tags);
-    assert.deepEqual([whiteIsEngine, blackIsEngine], engines, JSON.stringify(tags));
+    const found = ["White", "Black"].map((side) => isEngine(gameOf(tags).headers, side));
+    assert.deepEqual(found, engines, JSON.stringify(tags));
   }
   for (const [tags, practice] of SHARED.practice) {
     const report = new Report();

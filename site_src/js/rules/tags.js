@@ -16,8 +16,6 @@ import { quoted, SkipError } from "./report.js";
  * @property {string} black
  * @property {number | null} whiteElo
  * @property {number | null} blackElo
- * @property {boolean} whiteIsEngine
- * @property {boolean} blackIsEngine
  * @property {Site | null} site
  * @property {Result | null} result
  * @property {string | null} fen Null for the usual starting position.
@@ -53,8 +51,6 @@ export function gameInfo(headers, result) {
     black: tag("Black", "?"),
     whiteElo: parseRating(tag("WhiteElo")),
     blackElo: parseRating(tag("BlackElo")),
-    whiteIsEngine: isEngine(headers, "White"),
-    blackIsEngine: isEngine(headers, "Black"),
     site,
     result: parseResult(tag("Result")) ?? result,
     fen: startFen(tag("FEN")),
