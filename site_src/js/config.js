@@ -15,7 +15,6 @@
  * @property {string} id Names this site among others on its origin: every storage key starts with it.
  * @property {string} release
  * @property {string} assets The folder that holds js/, css/ and img/.
- * @property {Record<string, string>} libraries The folder of each npm package, by name.
  * @property {SiteModel[]} models The first is preselected. The mock model is not among them.
  * @property {string} vocab The token list, for models that bring none.
  * @property {SiteFile} runtime onnxruntime's WebAssembly file.
@@ -50,7 +49,6 @@ function parseConfig(json, pageUrl) {
     ...raw,
     id: `chess-gpt:${new URL(".", pageUrl).pathname}`,
     assets: absolute(raw.assets),
-    libraries: eachAbsolute(raw.libraries),
     models: raw.models.map(located),
     vocab: absolute(raw.vocab),
     runtime: located(raw.runtime),

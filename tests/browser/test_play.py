@@ -205,7 +205,7 @@ def test_nerf_marks_and_model_output_for_any_move_and_the_switch_that_hides_them
     player.menu("Model output")
     expect(output.locator(".token")).to_have_text(["<blunder>", "x", "Qd5"])
     expect(output).to_contain_text("Masking removed 25%")
-    player.choose("d5?!")
+    player.choose("Previous move", "Previous move")
     expect(output.locator(".token")).to_have_text(["<inaccuracy>", "d5"])
     player.choose("Latest move")
 

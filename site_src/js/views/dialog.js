@@ -32,11 +32,12 @@ export function Dialog({ title, onClose, children }) {
   // A drag that selects text may also end outside it.
   const pressed = useRef(/** @type {EventTarget | null} */ (null));
   const onPointerDown = (/** @type {Event} */ { target }) => void (pressed.current = target);
+  const onMouseDown = (/** @type {Event} */ event) => event.target === ref.current && event.preventDefault();
   const onClick = (/** @type {Event} */ { target }) =>
     target === ref.current && pressed.current === target && onClose();
   return h(
     "dialog",
-    { ref, "aria-labelledby": id, onCancel, onPointerDown, onClick },
+    { ref, "aria-labelledby": id, onCancel, onPointerDown, onMouseDown, onClick },
     h(
       "div",
       { class: "dialog-head" },

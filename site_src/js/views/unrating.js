@@ -4,6 +4,12 @@
 import { isBegun } from "../game/record.js";
 import { confirm } from "./dialog.js";
 
+/** @param {string} action */
+function ask(action) {
+  const text = "This game will then no longer count toward your rating.";
+  return confirm({ title: `${action}?`, text, action, cancel: "Keep it rated" });
+}
+
 /**
  * Asks, unless the game in hand is finished or already unrated.
  * @param {App} app
@@ -12,24 +18,20 @@ import { confirm } from "./dialog.js";
  */
 export async function mayUnrate(app, action) {
   const { game } = app.state;
-  if (!game.rated || game.outcome) return true;
-  const text = "This game will then no longer count toward your rating.";
-  return (
-    (await confirm({ title: `${action}?`, text, action, cancel: "Keep it rated" })) && app.state.game.id === game.id
-  );
+  return !game.rated || game.outcome !== null || ((await ask(action)) && app.state.game.id === game.id);
 }
 
 /**
  * Asks before analysis is shown of a rated game that is under way, and unrates it if the player agrees.
  * @param {App} app
- * @param {string} id Of a stored game. An unfinished one that is rated becomes the game in hand.
+ * @param {string} id Of a stored game. One that is unrated here becomes the game in hand.
  * @returns {Promise<boolean>} Whether to show it.
  */
 export async function mayAnalyse(app, id) {
   const game = id === app.state.game.id ? app.state.game : await app.archive.read(id);
   if (!game?.rated || game.outcome || !isBegun(game)) return true;
-  if (id !== app.state.game.id) await app.starter.openSaved(id);
-  if (!(await mayUnrate(app, "Show the analysis"))) return false;
+  if (!(await ask("Show the analysis"))) return false;
+  await app.starter.openSaved(id);
   app.referee.unrate("analysis");
   return true;
 }

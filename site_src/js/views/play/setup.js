@@ -2,6 +2,7 @@
 
 /** @import { App } from "../../app.js" */
 import { h } from "preact";
+import { useRef } from "preact/hooks";
 import { isBegun } from "../../game/record.js";
 import { levelOf, playerElo } from "../../game/seats.js";
 import { alterations, botSettingsOf, defaultSettings } from "../../game/settings.js";
@@ -26,6 +27,9 @@ export function Setup({ app }) {
   const { bots, bot, settings, game } = app.state;
   const clocks = [...new Set([null, ...TIME_CONTROLS, settings.timeControl])];
   const altered = alterations(settings);
+  // A link's style may need a download, or not be understood, and its fold says so.
+  const hadStyle = useRef(false);
+  hadStyle.current ||= settings.style !== null;
   return h(
     "div",
     { class: "stack play-setup" },
@@ -65,11 +69,7 @@ export function Setup({ app }) {
         h("p", null, `Altered by ${altered.join(", ")}. It may not play at this level, and games are not rated.`),
         h(Button, { small: true, onClick: () => app.settings.update(botSettingsOf(defaultSettings())) }, "Reset"),
       ),
-    h(
-      Fold,
-      { title: "Playing style", value: settings.style, open: settings.style !== null || undefined },
-      h(Style, { app }),
-    ),
+    h(Fold, { title: "Playing style", value: settings.style, open: hadStyle.current }, h(Style, { app })),
   );
 }
 

@@ -13,6 +13,9 @@ import { useAsync } from "../lazy.js";
 
 const megabytes = (/** @type {number} */ bytes) => (bytes / 1e6).toFixed(0);
 
+/** @type {{ text: string } | null} The latest text to be offered. Its download may outlast the view. */
+let wanted = null;
+
 /** @param {{ app: App }} props */
 export function Style({ app }) {
   const { bot, model, settings } = app.state;
@@ -24,10 +27,17 @@ export function Style({ app }) {
   const text = offer?.text ?? style;
   const reading = useAsync(
     async (signal) => {
-      // A model that is still loading reads it when it arrives.
-      const parsed = text !== null && model?.readStyle ? await model.readStyle(text) : null;
-      if (offer && !signal.aborted && parsed?.attributes.length !== 0) app.settings.update({ style: text });
-      return parsed;
+      const isWanted = () => offer !== null && offer === wanted;
+      try {
+        // A model that is still loading reads it when it arrives.
+        const parsed = text !== null && model?.readStyle ? await model.readStyle(text) : null;
+        if (isWanted() && parsed?.attributes.length !== 0) app.settings.update({ style: text });
+        else if (isWanted() && signal.aborted) app.notify("That style was not understood.");
+        return parsed;
+      } catch (error) {
+        if (isWanted() && signal.aborted) app.notify(messageOf(error), { kind: "error" });
+        throw error;
+      }
     },
     [offer, style, model],
   );
@@ -35,7 +45,7 @@ export function Style({ app }) {
   /** @param {string} chosen */
   function choose(chosen) {
     setTyped(chosen);
-    setOffer(chosen ? { text: chosen } : null);
+    setOffer((wanted = chosen ? { text: chosen } : null));
     if (!chosen) app.settings.update({ style: null });
   }
 
