@@ -114,7 +114,7 @@ def test_one_model_plays_another_and_each_side_is_shown_as_its_own_sees_it(open_
     user(page).choose("Watch them play")
     expect(moves_of(page).nth(1)).to_be_attached()
     user(page).choose("Pause")
-    expect(page.locator(".lab-pairing")).to_have_text("chess-gpt 1000 – Mock model 1500 The game is paused.")
+    expect(page.locator(".lab-pairing")).to_have_text("chess-gpt 1000 – Mock model 1500 Paused.")
     user(page).choose("First position", "Next move")
     expect(page.locator("caption")).to_have_text("What Mock model expects of Black")
     assert_sound_layout(page)

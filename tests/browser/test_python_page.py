@@ -81,6 +81,7 @@ def test_faults_are_shown_and_an_endless_loop_can_be_stopped(open_page, python_s
     run(page, "def predict(ctx):\n    return 1 / 0", "Your code is the opponent")
     with pytest.raises(Exception, match="ZeroDivisionError"):
         play(page, "e4")
+    user(page).go("Lab")
     expect(output).to_contain_text('"your code", line 2')
 
     run(page, "def predict(ctx):\n    return {'e5': float('nan')}", "Your code is the opponent")

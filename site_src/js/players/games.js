@@ -1,4 +1,4 @@
-// A player's game as it is stored, and the ways to choose among them. See docs/players.md for the format.
+// A player's game as it is stored, and the ways to choose among them. See docs/storage.md for the format.
 
 /** @import { Result } from "../game/types.js" */
 /** @import { OwnGame } from "../play/imitation.js" */

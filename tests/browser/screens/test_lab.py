@@ -18,5 +18,5 @@ def test_a_position_is_analysed_the_model_moves_and_two_models_play(user):
     user.sees("chess-gpt 1500 – Mock model")
     user.wait("document.querySelectorAll('.moves button').length >= 3")
     user.press("Pause")
-    user.sees("The game is paused")
+    user.sees("Paused.")
     assert user.run("() => chessGpt.state().moves") == []

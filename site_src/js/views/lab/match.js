@@ -53,7 +53,7 @@ export function Match({ app, params }) {
       : [isBegun ? "Play again" : "Watch them play", begin];
   const { seats } = bench.seated();
   const named = COLORS.map((color) => `${seats[color].name}${seats[color].elo ? ` ${seats[color].elo}` : ""}`);
-  const status = game.outcome ? describeOutcome(game.outcome) : running ? null : "The game is paused.";
+  const status = game.outcome ? describeOutcome(game.outcome) : running ? null : "Paused.";
   return h(
     BenchView,
     {

@@ -5,10 +5,10 @@
 /** @import { ScreenProps } from "../screens.js" */
 import { h } from "preact";
 import { useEffect } from "preact/hooks";
+import { gameFromPgn } from "../../game/pgn.js";
 import { fenAt, makeGame, positionAfter } from "../../game/record.js";
 import { outcome } from "../../rules/outcome.js";
 import { splitGames } from "../../rules/pgn.js";
-import { gameFromPgn } from "../../game/pgn.js";
 import { messageOf } from "../../runtime/errors.js";
 import { Button, Fold, TextField } from "../controls.js";
 import { MoveInput } from "../moves.js";
@@ -76,6 +76,7 @@ export function Position({ app, params }) {
     h(
       "div",
       { class: "stack lab-setup" },
+      h("div", null, h(MoveInput, { fen: fenAt(game, cursor), onMove })),
       h(SideChooser, {
         app,
         label: "Model",
@@ -93,7 +94,6 @@ export function Position({ app, params }) {
         mine.plies.length > 0 &&
           h(Button, { onClick: () => attempt(() => takeUp(app, bench, { game: mine.id })) }, "My game"),
         h(Button, { onClick: () => bench.show(makeGame({})) }, "The start"),
-        h(MoveInput, { fen: fenAt(game, cursor), onMove }),
       ),
       h(TextField, {
         label: "A FEN, or moves",

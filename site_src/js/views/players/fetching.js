@@ -10,6 +10,7 @@ import { counted, playerListOf } from "../../players/player-list.js";
 import { accountId } from "../../players/sites/accounts.js";
 import { describeWithheld, downloadGames } from "../../players/sites/download.js";
 import { Button } from "../controls.js";
+import { go, route } from "../router.js";
 import { dismissJob, fail, job, runJob, say } from "./job.js";
 
 /** @type {(others: number) => string} */
@@ -53,6 +54,11 @@ export function fetchGames(app, account, request, onStored) {
 /** @param {{ app: App, player: Player }} props */
 export function Unfinished({ app, player: { id, name, account, games, unfinished } }) {
   if (!account || !unfinished || job.value.running) return null;
+  const goOn = () => {
+    // Its progress is shown on the player's own page.
+    if (route.peek().params.id !== id) go("players", { id });
+    fetchGames(app, account, unfinished);
+  };
   const leave = () => (dismissJob(), playerListOf(app).update(id, { unfinished: null }).catch(fail));
   return h(
     "div",
@@ -61,11 +67,7 @@ export function Unfinished({ app, player: { id, name, account, games, unfinished
     h(
       "div",
       { class: "row" },
-      h(
-        Button,
-        { small: true, icon: "download", onClick: () => fetchGames(app, account, unfinished) },
-        `Go on fetching from ${SITE_NAMES[account.site]}`,
-      ),
+      h(Button, { small: true, onClick: goOn }, `Go on fetching from ${SITE_NAMES[account.site]}`),
       h(Button, { small: true, kind: "quiet", onClick: leave }, "Leave it"),
     ),
   );

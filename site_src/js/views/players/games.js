@@ -44,15 +44,14 @@ export function Games({ app, player, news }) {
     news,
     h(
       "div",
-      { class: "players-columns" },
+      { class: "players-games" },
+      h("div", { class: "stack" }, h(Choice, { app, player }), account && h(Downloads, { app, player, account })),
       h(
-        "div",
-        { class: "stack" },
-        h(Choice, { app, player }),
-        account && h(Downloads, { app, player, account }),
-        h(Sharing, { app, player }),
+        Card,
+        { title: "Latest games" },
+        summary.chosen > 0 ? h(GameList, { app, player }) : h("p", { class: "muted" }, "None is chosen."),
       ),
-      summary.chosen > 0 && h(Card, { title: "Latest games" }, h(GameList, { app, player })),
+      h(Sharing, { app, player }),
     ),
   );
 }

@@ -16,6 +16,7 @@ import { go, href } from "../router.js";
 import { Adding } from "./adding.js";
 import { Unfinished } from "./fetching.js";
 import { FileQuestion, readFiles } from "./files.js";
+import { dismissJob } from "./job.js";
 import { describe, PlayBot, PlayerPage } from "./player.js";
 
 const HEADING = { title: "Players", lead: "Yourself, a friend or a rival, from their games." };
@@ -55,7 +56,7 @@ function Overview({ app, params, error }) {
   if (!players && !error) return h(Page, params.id ? null : HEADING, h(Progress, { label: "Reading the players" }));
   const adding = h(
     "div",
-    { key: "adding", class: "players-columns players-start" },
+    { key: "adding", class: "players-start" },
     h(Adding, { app, params }),
     h("div", { class: "players-offers" }, OFFERS.map(offerOf)),
   );
@@ -80,7 +81,7 @@ function PlayerCard({ app, player }) {
     null,
     h(
       "a",
-      { class: "players-link", href: href("players", { id: player.id }) },
+      { class: "players-link", href: href("players", { id: player.id }), onClick: dismissJob },
       h("span", { class: "players-initial", "aria-hidden": true }, [...player.name][0]),
       h("div", null, h("h3", null, labelOf(player)), h("p", { class: "muted small" }, describe(player))),
       h(Icon, { name: "forward" }),

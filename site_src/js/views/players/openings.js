@@ -20,7 +20,7 @@ import { Board } from "../board/index.js";
 import { Button, ErrorText, Segmented } from "../controls.js";
 import { BoardLayout } from "../layout.js";
 import { useAsync } from "../lazy.js";
-import { MoveList, stepped, Stepper } from "../moves.js";
+import { MoveInput, MoveList, stepped, Stepper } from "../moves.js";
 import { href, setParams } from "../router.js";
 import { percent } from "../scores.js";
 import { announce, spokenMove } from "../speech.js";
@@ -130,6 +130,7 @@ export function Openings({ app, player, params, news }) {
       h(Button, { icon: "study", disabled: ply === 0, href: href("study", { moves, color }) }, "Open in Study"),
     ),
     h(Highlights, { player, color }),
+    h("div", null, h(MoveInput, { fen, onMove: play })),
   );
 }
 

@@ -87,13 +87,14 @@ export function Tree({ app, player, color, tree: { fen, rows, total, error }, on
       games > 0
         ? h(
             "button",
-            {
-              type: "button",
-              class: "players-count",
-              "aria-label": `${counted(games, "game")} with ${san}`,
-              ...toggle,
-            },
-            h("span", null, games.toLocaleString("en"), h("small", null, percent(games / total))),
+            { type: "button", class: "players-count", ...toggle },
+            h(
+              "span",
+              null,
+              games.toLocaleString("en"),
+              h("span", { class: "sr-only" }, ` ${games === 1 ? "game" : "games"} with ${san}, `),
+              h("small", null, percent(games / total)),
+            ),
             h(Icon, { name: "forward" }),
           )
         : h("span", { class: "muted" }, "Never"),
