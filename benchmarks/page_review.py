@@ -19,7 +19,7 @@ from tests.browser.harness import Site
 PLIES = 80
 MILESTONES = {
     "The first mark is shown": ".study-faults li, .study-review[data-stage=done]",
-    "Every move has a first mark": ".study-review:is([data-stage=sharpening], [data-stage=checking], [data-stage=done])",
+    "Every move has a first mark": ".study-review[data-stage]:not([data-stage=reading])",
     "The usual look is done": ".study-review[data-stage=done]",
     "The model has said its part": ".study-review[data-explained]",
 }

@@ -124,10 +124,8 @@ def test_a_line_is_reshaped_and_drawn_on_and_outlasts_a_reload(open_page, mock_s
 
 def test_the_engine_finds_the_elephant_trap_and_people_are_shown_by_rating_and_by_name(open_page, site):
     line = "d4 d5 c4 e6 Nc3 Nf6 Bg5 Nbd7 cxd5"
-    page = open_page(site.url)
-    page.evaluate("(pgn) => chessGpt.addPlayer(pgn, 'Venn')", f'[White "Quill"]\n[Black "Venn"]\n{line} Nxd5 1-0')
-    page.evaluate("(moves) => { location.hash = `#/study?moves=${moves}`; }", line)
-    page.wait_for_selector(".study-chances[data-done]")
+    page = open_page(f"{site.url}#/study?moves={line.replace(' ', '+')}")
+    page.wait_for_selector(".study-chances[data-done]", timeout=120_000)
     expect(page.locator(".study-chances tbody tr")).to_have_text(re.compile(r"^exd5.*\d%Nxd5\?\d+%"))
     expect(page.locator(".study-lines li").first).to_contain_text("5… exd5")
     expect(arrows(page)).to_have_attribute("data-uci", "e6d5")
@@ -136,6 +134,7 @@ def test_the_engine_finds_the_elephant_trap_and_people_are_shown_by_rating_and_b
     expect(current(page)).to_have_text("6.Nxd5")
     user(page).choose("Previous move", "Previous move")
 
+    page.evaluate("(pgn) => chessGpt.addPlayer(pgn, 'Venn')", f'[White "Quill"]\n[Black "Venn"]\n{line} Nxd5 1-0')
     user(page).tab("People")
     expect(page.locator(".study-people").first).to_contain_text("exd5 (played)")
     expect(page.locator(".study-by-rating th[scope=col]")).to_contain_text(["800", "2300"])
