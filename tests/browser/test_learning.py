@@ -35,7 +35,7 @@ def test_an_opening_or_a_line_is_practised_and_replayed(player):
     player.tab("Openings")
     page.get_by_label("Find an opening").fill("evans gambit")
     player.press(page.get_by_role("list", name="Openings").get_by_role("button").first)
-    expect(page.get_by_role("heading", level=2)).to_contain_text("Evans Gambit")
+    expect(page.get_by_role("heading", level=3)).to_contain_text("Evans Gambit")
     for shown in (page.locator("#board"), player.link("Play as White")):
         expect(shown).to_be_in_viewport(ratio=0.9)
     assert_sound_layout(page)
@@ -57,7 +57,7 @@ def test_an_opening_or_a_line_is_practised_and_replayed(player):
     page.get_by_label("Moves or a FEN").fill("1.d4 d5 2.Bf4")
     player.choose("Set it up", "Previous move")
     player.type("c4")
-    expect(page.get_by_role("heading", level=2)).to_have_text("Queen's Gambit")
+    expect(page.get_by_role("heading", level=3)).to_have_text("Queen's Gambit")
     player.press(player.link("Play as Black"))
     expect(player.status).to_have_text("Your move")
     player.has_played("d4 d5 c4")

@@ -29,13 +29,28 @@ const plain = (text) =>
 export function gameSearch(rows) {
   const format = new Intl.DateTimeFormat(undefined, { month: "long" });
   const months = Array.from({ length: 12 }, (_, month) => format.format(new Date(2000, month)));
+  /** @type {Map<string, string>} Most of the parts come again and again. */
+  const known = new Map();
+  /** @param {string} part */
+  function wordsOf(part) {
+    if (!known.has(part)) known.set(part, plain(part));
+    return known.get(part);
+  }
   /** @param {GameRow} row */
   function textOf(row) {
-    const { seats, player, outcome, rated, opening, startedAt } = row;
+    const {
+      seats: { w, b },
+      player,
+      outcome,
+      rated,
+      opening,
+      startedAt,
+    } = row;
     const date = new Date(startedAt);
-    const people = [seats.w, seats.b].map(({ name, elo }) => `${name} ${elo ?? ""}`).join(" ");
-    const facts = `${standingOf(row)} ${outcome?.reason ?? ""} ${player ? COLOR_NAMES[player] : ""} ${rated ? "rated" : ""}`;
-    return plain(`${people} ${facts} ${months[date.getMonth()]} ${date.getFullYear()} ${opening}`);
+    const facts = [standingOf(row), outcome?.reason, player && COLOR_NAMES[player], rated && "rated"];
+    const parts = [w.name, b.name, months[date.getMonth()], ...facts].map((part) => wordsOf(part || ""));
+    const moves = opening.toLowerCase().replace(/[-=]/g, " ");
+    return `${parts.join("")} ${w.elo ?? ""} ${b.elo ?? ""} ${date.getFullYear()} ${moves}`;
   }
   /** @type {string[] | undefined} */
   let texts;

@@ -2,6 +2,8 @@
 
 /** Each game counts this much less than the one after it, so the estimate follows a player who improves. */
 const DECAY = 0.97;
+/** Older ones would count for next to nothing. */
+export const RATING_GAMES = 150;
 const PRIOR_SPREAD = 350;
 const CANDIDATES = Array.from({ length: 341 }, (_, index) => 10 * index);
 
@@ -19,7 +21,7 @@ export function estimateRating(games, priorElo) {
     return [{ level, score: player === "w" ? whiteScore : 1 - whiteScore }];
   });
   if (results.length === 0) return null;
-  const recent = results.slice(0, 150);
+  const recent = results.slice(0, RATING_GAMES);
   const weights = CANDIDATES.map((elo) => {
     const logLikelihood = recent.reduce((sum, { level, score }, age) => {
       const expected = 1 / (1 + 10 ** ((level - elo) / 400));
@@ -34,6 +36,6 @@ export function estimateRating(games, priorElo) {
   return {
     elo: Math.round(elo),
     spread: Math.round(Math.sqrt(mean((value) => (value - elo) ** 2))),
-    games: results.length,
+    games: recent.length,
   };
 }

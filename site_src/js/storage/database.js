@@ -15,6 +15,10 @@ import { describeFault } from "./faults.js";
 export class Database {
   /** @type {Promise<IDBPDatabase<Schema>> | null} */
   #connection = null;
+  /** @type {Set<{ abort: () => void }>} */
+  #running = new Set();
+  /** @type {Promise<unknown> | null} */
+  #suspension = null;
   #name;
   #upgrades;
 
@@ -36,11 +40,14 @@ export class Database {
    * @returns {Promise<T>} Rejects with an error fit to show.
    */
   async transact(mode, work) {
+    await this.#suspension;
     try {
       const connection = await (this.#connection ??= this.#open());
+      if (this.#suspension) return this.transact(mode, work);
       const names = [...connection.objectStoreNames];
       const transaction = connection.transaction(names, mode);
       const tables = Object.fromEntries(names.map((name) => [name, transaction.objectStore(name)]));
+      this.#running.add(transaction);
       const working = work(/** @type {Tables<Schema>} */ (tables));
       const [done, ended] = await Promise.allSettled([
         working.catch((error) => {
@@ -49,7 +56,9 @@ export class Database {
         }),
         transaction.done,
       ]);
+      const calledOff = !this.#running.delete(transaction);
       if (done.status === "fulfilled" && ended.status === "fulfilled") return done.value;
+      if (calledOff) return this.transact(mode, work);
       // The work's own error is the cause, unless the browser ended the transaction under it.
       if (!transaction.error) await working;
       throw transaction.error ?? new DOMException("It was interrupted.");
@@ -59,6 +68,23 @@ export class Database {
       this.#close();
       throw new Error(describeFault(error), { cause: error });
     }
+  }
+
+  /**
+   * A page that the browser keeps for Back runs no code, so a transaction of its own would hold up every other page.
+   * @param {Promise<unknown>} until Work that was called off is done again then.
+   */
+  suspend(until) {
+    this.#suspension = until.then(() => (this.#suspension = null));
+    for (const transaction of this.#running) {
+      try {
+        transaction.abort();
+      } catch {
+        // It is already being committed, which needs no code.
+      }
+    }
+    this.#running.clear();
+    this.#close();
   }
 
   async #open() {

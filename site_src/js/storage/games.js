@@ -16,8 +16,8 @@ import { firstOf } from "./database.js";
 
 /**
  * @typedef {Pick<Game, "id" | "kind" | "startedAt" | "seats" | "player" | "rated" | "outcome" | "timeControl"> & {
- *   plies: number, opening: string
- * }} GameRow `opening` is its first moves, as SAN with spaces.
+ *   plies: number, opening: string, ratedAt?: number
+ * }} GameRow `opening` is its first moves, as SAN with spaces. A finished rated game has its start as `ratedAt` too.
  */
 
 /** @typedef {{ saved: SavedGame, outputs: (Output | null)[] | null }} StoredGame */
@@ -75,14 +75,18 @@ export class Games {
   }
 
   /**
-   * @param {{ limit?: number }} [options]
+   * @param {{ limit?: number, rated?: boolean }} [options] `rated` leaves only those that count toward the rating.
    * @returns {Promise<GameRow[]>} Newest first. A game that nobody has played in is not among them.
    */
-  async list({ limit } = {}) {
-    const stored = await this.#journal.read(async ({ gameRows }) =>
-      limit ? firstOf(gameRows.index("startedAt").iterate(null, "prev"), limit) : gameRows.getAll(),
-    );
-    const waiting = this.#journal.waiting("game").flatMap(([, saved]) => (isUnplayed(saved) ? [] : rowOf(saved)));
+  async list({ limit, rated = false } = {}) {
+    const stored = await this.#journal.read(({ gameRows }) => {
+      const index = gameRows.index(rated ? "ratedAt" : "startedAt");
+      return limit ? firstOf(index.iterate(null, "prev"), limit) : (rated ? index : gameRows).getAll();
+    });
+    const waiting = this.#journal
+      .waiting("game")
+      .flatMap(([, saved]) => (isUnplayed(saved) ? [] : rowOf(saved)))
+      .filter(({ ratedAt }) => !rated || ratedAt);
     const byId = new Map([...(stored ?? []), ...waiting].map((row) => [row.id, row]));
     return [...byId.values()].sort((a, b) => b.startedAt - a.startedAt || (a.id < b.id ? 1 : -1)).slice(0, limit);
   }
@@ -140,7 +144,8 @@ export const openingOf = (moves) => moves.slice(0, OPENING_PLIES).join(" ");
 function rowOf({ id, kind, startedAt, seats, player, rated, outcome, timeControl, moves }) {
   const [w, b] = [seats.w, seats.b].map(({ name, modelId, elo }) => ({ name, modelId, elo }));
   const [plies, opening] = [moves.length, openingOf(moves)];
-  return { id, kind, startedAt, seats: { w, b }, player, rated, outcome, timeControl, plies, opening };
+  const row = { id, kind, startedAt, seats: { w, b }, player, rated, outcome, timeControl, plies, opening };
+  return rated && outcome ? { ...row, ratedAt: startedAt } : row;
 }
 
 /** @type {(tables: Tables, id: string) => Promise<StoredGame | undefined>} */

@@ -10,15 +10,19 @@ import { Stores } from "./stores.js";
  */
 export function openStorage(owner, report) {
   const tabs = openChannel(owner);
+  const database = new Database(`${owner}#own`, UPGRADES);
   const storage = new Stores({
     owner,
-    database: new Database(`${owner}#own`, UPGRADES),
+    database,
     localArea: () => localStorage,
     tabArea: () => sessionStorage,
     report,
     tellOtherTabs: (topic) => tabs?.postMessage(topic),
   });
   tabs?.addEventListener("message", ({ data }) => storage.hear(data));
+  addEventListener("pagehide", () =>
+    database.suspend(new Promise((resolve) => addEventListener("pageshow", resolve, { once: true }))),
+  );
   addEventListener("storage", () => storage.hear("local"));
 
   installOffer.listen();

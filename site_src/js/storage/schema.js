@@ -11,7 +11,7 @@
  * A list reads rows, which are a small part of what they stand for.
  * @typedef {object} Schema
  * @property {{ key: string, value: SavedGame }} games
- * @property {{ key: string, value: GameRow, indexes: { startedAt: number } }} gameRows
+ * @property {{ key: string, value: GameRow, indexes: { startedAt: number, ratedAt: number } }} gameRows
  * @property {{ key: string, value: (Output | null)[] }} outputs
  * @property {{ key: string[], value: SavedReview }} reviews
  * @property {{ key: number, value: DrillEntry, indexes: { position: string, due: number, groups: string } }} drills
@@ -28,7 +28,8 @@ export const UPGRADES = [
     for (const name of /** @type {const} */ (["games", "studies", "studyRows"]))
       database.createObjectStore(name, { keyPath: "id" });
     for (const name of /** @type {const} */ (["outputs", "reviews", "deletedDrills"])) database.createObjectStore(name);
-    database.createObjectStore("gameRows", { keyPath: "id" }).createIndex("startedAt", "startedAt");
+    const gameRows = database.createObjectStore("gameRows", { keyPath: "id" });
+    for (const name of /** @type {const} */ (["startedAt", "ratedAt"])) gameRows.createIndex(name, name);
     const drills = database.createObjectStore("drills", { keyPath: "order", autoIncrement: true });
     drills.createIndex("position", "position", { unique: true });
     drills.createIndex("due", "due");

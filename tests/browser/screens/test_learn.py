@@ -9,7 +9,6 @@ def test_what_the_last_release_stored_is_moved_to_the_database_and_its_drills_ar
     user.wait("!Object.keys(localStorage).some((key) => /#(mistakes|review:)/.test(key))")
 
     user.open("#/learn?part=mistakes")
-    user.press("White to move")
     user.sees("Find the best move for White.")
     user.press("Show the move")
     user.move("d1d8")

@@ -96,6 +96,21 @@ test("deleted games come back whole", async () => {
   assert.deepEqual(await tab.archive.readAll(ids), before);
 });
 
+test("the finished rated games are listed apart, whether or not they have been filed", async () => {
+  const tab = openTab();
+  await playMany(tab, 2);
+  await playMany(tab, 2, null);
+  tab.archive.save({ ...newGame("e4", { rated: false }), outcome: { result: "1-0", reason: "" } });
+  await tab.storage.journal.flush();
+  tab.database.fault = "QuotaExceededError";
+  await playMany(tab, 1);
+  await playMany(tab, 1, null);
+  const wanted = (await tab.storage.games.list()).filter(({ rated, outcome }) => rated && outcome);
+  assert.equal(wanted.length, 3);
+  assert.deepEqual(await tab.storage.games.list({ rated: true }), wanted);
+  assert.deepEqual(await tab.storage.games.list({ rated: true, limit: 2 }), wanted.slice(0, 2));
+});
+
 test("a link's game is stored once, and does not become the game in hand", async () => {
   const tab = openTab();
   const inHand = tab.archive.save(newGame("e4"));
@@ -152,6 +167,23 @@ test("whichever record is damaged, and however, the others are filed", async () 
       assert.equal(await tab.storage.journal.read(({ games }) => games.count()), 1, `${key} = ${text}`);
     }
   }
+});
+
+test("a page that is put away in mid-transaction holds up no other, and finishes its work when it is back", async () => {
+  const first = openTab();
+  let comeBack, began;
+  const running = new Promise((resolve) => (began = resolve));
+  const writing = first.storage.journal.change("drills", async ({ deletedDrills }) => {
+    began();
+    for (let key = 0; key < 50; key++) await deletedDrills.put(true, String(key));
+  });
+  await running;
+  first.database.suspend(new Promise((resolve) => (comeBack = resolve)));
+  const count = () => openTab({ area: first.area }).storage.journal.read(({ deletedDrills }) => deletedDrills.count());
+  assert.equal(await count(), 0);
+  comeBack();
+  await writing;
+  assert.deepEqual([await count(), first.notices], [50, []]);
 });
 
 test("a site sees nothing of one that lies below it", () => {

@@ -24,6 +24,6 @@ export function Screen({ app, params }) {
   const tab = TABS.find(({ value }) => value === params.tab) ?? TABS[0];
   const onChange = (/** @type {unknown} */ value) => setParams({ tab: String(value) }, { push: true });
   const tabs = h(Tabs, { label: "Parts of the lab", options: TABS, value: tab.value, onChange });
-  const head = h("div", { class: "lab-head" }, h("h2", null, "Lab"), tabs);
+  const head = h("div", { class: "headed-tabs" }, h("h2", null, "Lab"), tabs);
   return h(Headed, { head }, h(tab.View, { app, params }));
 }

@@ -8,6 +8,7 @@ import { parseDrillLink } from "../../learn/drill-sets.js";
 import { counted } from "../../runtime/counting.js";
 import { Tabs } from "../controls.js";
 import { confirm } from "../dialog.js";
+import { Headed } from "../layout.js";
 import { go, setParams } from "../router.js";
 import { choicesOf, choose } from "./choices.js";
 import { Mistakes } from "./mistakes.js";
@@ -30,7 +31,8 @@ export function Screen({ app, params }) {
     setParams({ part: value });
   }, [value, params.part]);
   const onChange = (/** @type {string} */ part) => go("learn", { part });
-  return h(Part, { app, head: h(Tabs, { label: "What to practise", options: PARTS, value, onChange }) });
+  const tabs = h(Tabs, { label: "What to practise", options: PARTS, value, onChange });
+  return h(Headed, { head: h("div", { class: "headed-tabs" }, h("h2", null, "Learn"), tabs) }, h(Part, { app }));
 }
 
 /**

@@ -43,7 +43,7 @@ function study({ fen, game, solution }) {
 }
 
 /** @param {PartProps} props */
-export function Mistakes({ app, head }) {
+export function Mistakes({ app }) {
   const session = drillSessionOf(app);
   const counts = useStored(app, ["drills"], () => app.storage.drills.counts(Date.now()));
   useLayoutEffect(() => {
@@ -76,7 +76,7 @@ export function Mistakes({ app, head }) {
   }
   return h(
     TaskLayout,
-    { app, head, attempt, fen: drill?.fen },
+    { app, attempt, fen: drill?.fen },
     card,
     h(ErrorText, null, session.caveat.value),
     counts && h(DrillList, { app, ...counts }),

@@ -50,7 +50,7 @@ function lineOf(fen, moves) {
 }
 
 /** @param {PartProps} props */
-export function Openings({ app, head }) {
+export function Openings({ app }) {
   const { fen: from, moves, flipped } = choicesOf(app).value;
   const line = useMemo(() => lineOf(from, moves), [from, moves]);
   const [looking, setLooking] = useState({ line, cursor: line.plies.length });
@@ -99,14 +99,14 @@ export function Openings({ app, head }) {
   );
   return h(
     BoardLayout,
-    { board, head, bar },
+    { board, bar },
     h(
       "section",
       { class: "stack tight learn-line", ref: card },
       h(
         "div",
         { class: "spread" },
-        h("h2", { "aria-live": "polite" }, opening?.name ?? (isStart ? "Choose an opening" : "Your own line")),
+        h("h3", { "aria-live": "polite" }, opening?.name ?? (isStart ? "Choose an opening" : "Your own line")),
         !isStart && h(Button, { href: href("study", place), small: true, kind: "quiet", icon: "study" }, "Study"),
       ),
       plies.length > 0 && h(MoveList, { startFen, moves: plies, cursor, onSelect: look }),

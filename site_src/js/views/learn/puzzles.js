@@ -47,7 +47,7 @@ function wantedOf(app, { min, max, themes }) {
 }
 
 /** @param {PartProps} props */
-export function Puzzles({ app, head }) {
+export function Puzzles({ app }) {
   const [tries, setTries] = useState(0);
   const { error } = useAsync(async () => {
     const puzzles = await loadPuzzles();
@@ -65,7 +65,7 @@ export function Puzzles({ app, head }) {
       h(ErrorText, null, messageOf(error)),
       h(Button, { onClick: () => setTries(tries + 1) }, "Try again"),
     );
-  return h(TaskLayout, { app, head, attempt: session?.current.value?.attempt }, panel);
+  return h(TaskLayout, { app, attempt: session?.current.value?.attempt }, panel);
 }
 
 /** @param {{ app: App, session: PuzzleSession }} props */

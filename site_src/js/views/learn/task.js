@@ -16,13 +16,13 @@ import { MoveInput, stepped, Stepper } from "../moves.js";
 import { playMoveSound } from "../sound.js";
 import { announce, spokenMove } from "../speech.js";
 
-/** @typedef {{ app: App, head: ComponentChildren }} PartProps */
+/** @typedef {{ app: App }} PartProps */
 
 /**
  * @param {PartProps & { attempt?: Attempt | null, fen?: string, children?: ComponentChildren }} props `fen` is shown
  *   while there is no attempt.
  */
-export function TaskLayout({ app, head, attempt, fen: resting = START_FEN, children }) {
+export function TaskLayout({ app, attempt, fen: resting = START_FEN, children }) {
   const plies = attempt?.plies ?? [];
   const [looking, setLooking] = useState({ plies, cursor: 0 });
   const [flippedIn, setFlippedIn] = useState(/** @type {Attempt | null | undefined | false} */ (false));
@@ -67,7 +67,7 @@ export function TaskLayout({ app, head, attempt, fen: resting = START_FEN, child
     },
     h(MoveInput, { fen, onMove }),
   );
-  return h(BoardLayout, { board, head, bar }, children);
+  return h(BoardLayout, { board, bar }, children);
 }
 
 /** @type {Partial<Record<Attempt["status"], string>>} */
@@ -112,7 +112,7 @@ export function TaskCard({ attempt, player, task, about, nextLabel, onNext, onSt
       "div",
       null,
       h(
-        "h2",
+        "h3",
         { id: "learn-prompt", "aria-live": "polite" },
         attempt ? promptOf(attempt, task) : "Checking the answer…",
       ),

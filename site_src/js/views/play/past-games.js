@@ -25,7 +25,7 @@ export function PastGames({ app }) {
   const query = route.value.params.q ?? "";
   // The first page is shown while the rest is read.
   const latest = useStored(app, [], () => app.storage.games.list({ limit: PAGE_SIZE }));
-  const all = useStored(app, ["games"], () => app.storage.games.list());
+  const all = useStored(app, ["games"], async () => latest && app.storage.games.list(), [latest]);
   const search = useMemo(() => all && gameSearch(all), [all]);
   const found = useMemo(() => search?.(query) ?? (query ? undefined : latest), [search, query, latest]);
   const [shownCount, setShownCount] = useState(PAGE_SIZE);
