@@ -43,8 +43,8 @@ async function readList({ storage: { drills } }, wanted, limit) {
   return { group, groups, drills: listed.slice(0, limit), more: listed.length > limit };
 }
 
-/** @param {{ app: App, total: number, due: number }} props */
-export function DrillList({ app, total, due }) {
+/** @param {{ app: App, counts?: { total: number, due: number } }} props */
+export function DrillList({ app, counts }) {
   const session = drillSessionOf(app);
   const wanted = choicesOf(app).value.group;
   const [limit, setLimit] = useState(PAGE_SIZE);
@@ -92,16 +92,16 @@ export function DrillList({ app, total, due }) {
     rows.splice(deleted.place, 0, h("li", { key: "deleted", ref: undo }, content));
   }
   const options = groups.map((value) => ({ value, label: THEME_NAMES[/** @type {Theme} */ (value)] ?? value }));
-  const [dueText, totalText] = [due, total].map((count) => count.toLocaleString("en"));
+  const heading = counts ? `${counts.due.toLocaleString("en")} of ${counts.total.toLocaleString("en")} due` : "Drills";
   return h(
     Fragment,
     null,
-    h(Sharing, { app, any: total > 0, chosen: () => (more ? app.storage.drills.list({ group }) : drills) }),
+    h(Sharing, { app, any: drills.length > 0, chosen: () => (more ? app.storage.drills.list({ group }) : drills) }),
     rows.length > 0 &&
       h(
         "div",
         { class: "learn-list-head" },
-        h("h3", { id: "drill-count" }, `${dueText} of ${totalText} due`),
+        h("h3", { id: "drill-count" }, heading),
         (groups.length > 1 || group) &&
           h(Select, {
             label: "Show",

@@ -79,7 +79,7 @@ export function Mistakes({ app }) {
     { app, attempt, fen: drill?.fen },
     card,
     h(ErrorText, null, session.caveat.value),
-    counts && h(DrillList, { app, ...counts }),
+    h(DrillList, { app, counts }),
   );
 }
 
