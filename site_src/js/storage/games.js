@@ -16,8 +16,13 @@ import { firstOf } from "./database.js";
 
 /**
  * @typedef {Pick<Game, "id" | "kind" | "startedAt" | "seats" | "player" | "rated" | "outcome" | "timeControl"> & {
- *   plies: number, opening: string, ratedAt?: number
- * }} GameRow `opening` is its first moves, as SAN with spaces. A finished rated game has its start as `ratedAt` too.
+ *   plies: number, opening: string
+ * }} GameRow `opening` is its first moves, as SAN with spaces.
+ */
+
+/**
+ * A row is read a third sooner as JSON than as an object. Only a finished rated game has a `ratedAt`.
+ * @typedef {{ id: string, startedAt: number, ratedAt?: number, json: string }} RowEntry
  */
 
 /** @typedef {{ saved: SavedGame, outputs: (Output | null)[] | null }} StoredGame */
@@ -85,10 +90,13 @@ export class Games {
     });
     const waiting = this.#journal
       .waiting("game")
-      .flatMap(([, saved]) => (isUnplayed(saved) ? [] : rowOf(saved)))
+      .flatMap(([, saved]) => (isUnplayed(saved) ? [] : entryOf(saved)))
       .filter(({ ratedAt }) => !rated || ratedAt);
-    const byId = new Map([...(stored ?? []), ...waiting].map((row) => [row.id, row]));
-    return [...byId.values()].sort((a, b) => b.startedAt - a.startedAt || (a.id < b.id ? 1 : -1)).slice(0, limit);
+    const byId = new Map([...(stored ?? []), ...waiting].map((entry) => [entry.id, entry]));
+    return [...byId.values()]
+      .sort((a, b) => b.startedAt - a.startedAt || (a.id < b.id ? 1 : -1))
+      .slice(0, limit)
+      .map(({ json }) => JSON.parse(json));
   }
 
   /**
@@ -140,12 +148,13 @@ export function isUnplayed({ kind, moves, givenPlies, startFen, player }) {
 /** @type {(moves: readonly string[]) => string} */
 export const openingOf = (moves) => moves.slice(0, OPENING_PLIES).join(" ");
 
-/** @type {(saved: SavedGame) => GameRow} */
-function rowOf({ id, kind, startedAt, seats, player, rated, outcome, timeControl, moves }) {
+/** @type {(saved: SavedGame) => RowEntry} */
+function entryOf({ id, kind, startedAt, seats, player, rated, outcome, timeControl, moves }) {
   const [w, b] = [seats.w, seats.b].map(({ name, modelId, elo }) => ({ name, modelId, elo }));
   const [plies, opening] = [moves.length, openingOf(moves)];
+  /** @type {GameRow} */
   const row = { id, kind, startedAt, seats: { w, b }, player, rated, outcome, timeControl, plies, opening };
-  return rated && outcome ? { ...row, ratedAt: startedAt } : row;
+  return { id, startedAt, json: JSON.stringify(row), ...(rated && outcome && { ratedAt: startedAt }) };
 }
 
 /** @type {(tables: Tables, id: string) => Promise<StoredGame | undefined>} */
@@ -155,7 +164,7 @@ async function storedGame({ games, outputs }, id) {
 }
 
 /** @type {(tables: Tables, saved: SavedGame) => Promise<unknown>} */
-const putGame = ({ games, gameRows }, saved) => Promise.all([games.put(saved), gameRows.put(rowOf(saved))]);
+const putGame = ({ games, gameRows }, saved) => Promise.all([games.put(saved), gameRows.put(entryOf(saved))]);
 
 /** @type {(tables: Tables, id: string) => Promise<unknown>} */
 const deleteGame = ({ games, gameRows, outputs }, id) =>

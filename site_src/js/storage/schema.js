@@ -3,7 +3,7 @@
 /** @import { IDBPDatabase } from "idb" */
 /** @import { Output } from "../game/types.js" */
 /** @import { DrillEntry } from "./drills.js" */
-/** @import { GameRow, SavedGame } from "./games.js" */
+/** @import { RowEntry, SavedGame } from "./games.js" */
 /** @import { SavedReview } from "./reviews.js" */
 /** @import { Study, StudyRow } from "./studies.js" */
 
@@ -11,7 +11,7 @@
  * A list reads rows, which are a small part of what they stand for.
  * @typedef {object} Schema
  * @property {{ key: string, value: SavedGame }} games
- * @property {{ key: string, value: GameRow, indexes: { startedAt: number, ratedAt: number } }} gameRows
+ * @property {{ key: string, value: RowEntry, indexes: { startedAt: number, ratedAt: number } }} gameRows
  * @property {{ key: string, value: (Output | null)[] }} outputs
  * @property {{ key: string[], value: SavedReview }} reviews
  * @property {{ key: number, value: DrillEntry, indexes: { position: string, due: number, groups: string } }} drills
