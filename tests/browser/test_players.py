@@ -58,7 +58,7 @@ def test_from_a_link_to_a_game_against_the_players_bot(new_page, site, device, a
 
     page.evaluate("chessGpt.config = { thinkDelayMs: [0, 0], temperature: 0 }")
     player.press(player.link("Play on from here"))
-    player.has_played("e4 h5")
+    page.wait_for_function("() => chessGpt.state().moves.join() === 'e4,h5'")
     expect(page.locator("#bot-seat")).to_have_text("Ann bot1410")
     expect(screen).to_contain_text("Ann has been here 14 times.")
     page.reload()
@@ -70,7 +70,7 @@ def test_from_a_link_to_a_game_against_the_players_bot(new_page, site, device, a
     player.choose("Fetch from Lichess")
     expect(screen).to_contain_text("26 of 40 games chosen")
     player.press(player.link("Play their bot"))
-    expect(page.locator(".moves button")).to_have_count(1)
+    page.wait_for_function("() => chessGpt.state().moves.length === 1")
 
 
 @pytest.mark.parametrize(
@@ -216,7 +216,7 @@ def test_dropped_files_wait_for_their_alphabet_and_owner_and_leave_a_rated_game_
     player.move("d2d4")
     expect(screen).to_contain_text("No game of Таль goes on from here")
     player.go("Play")
-    player.has_played(" ".join(before["moves"]))
+    player.sees(before["fen"])
     player.choose("Hint")
     expect(dialog).to_contain_text("Keep it rated")
     player.answer("Keep it rated")
