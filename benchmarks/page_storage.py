@@ -64,7 +64,11 @@ def random_games(count: int) -> Iterator[list[tuple[str, str, str]]]:
 
 
 def backup(count: int) -> dict[str, Any]:
-    lines = [plies for plies in random_games(2 * count // DRILLS_A_GAME + 2) if len(plies) == PLIES]
+    lines = [
+        plies
+        for plies in random_games(2 * count // DRILLS_A_GAME + 2)
+        if len({fen.rsplit(" ", 2)[0] for fen, _, _ in plies}) == PLIES
+    ]
     records: dict[str, Any] = {}
     drills = []
     for number in range(count):

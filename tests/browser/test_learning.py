@@ -220,7 +220,7 @@ def test_the_sheet_prints_twelve_diagrams_a_page_and_the_answers_apart(open_page
         texts = [sheet.extract_text() for sheet in pages]
         assert [text.count("White to move") for text in texts] == [12, 2, 0]
         assert [text.count("Rd8#") for text in texts] == [0, 0, 14]
-        assert "My mistakes" not in "".join(texts)
+        assert "Openings" not in "".join(texts)
     page.emulate_media(media="print")
     drawn = page.locator(".sheet figure").first.locator("use")
     assert drawn.evaluate_all("(pieces) => pieces.map((piece) => piece.getBBox().width > 10)") == [True] * 7

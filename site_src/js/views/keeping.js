@@ -60,7 +60,7 @@ export function KeepingOffer({ app }) {
     h(
       "div",
       { class: "row" },
-      h(Button, { kind: "soft", small: true, icon: "download", onClick: save }, "Save a backup"),
+      h(Button, { kind: "soft", small: true, onClick: save }, "Save a backup"),
       !matchMedia("(display-mode: standalone)").matches && h(Button, { small: true, onClick: install }, "Install"),
       h(Button, { kind: "quiet", small: true, onClick: putOff }, "Not now"),
     ),

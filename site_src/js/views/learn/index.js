@@ -17,7 +17,7 @@ import { Puzzles } from "./puzzles.js";
 import { addDrills } from "./sharing.js";
 
 const PARTS = [
-  { value: "mistakes", label: "My mistakes", Part: Mistakes },
+  { value: "mistakes", label: "Mistakes", Part: Mistakes },
   { value: "puzzles", label: "Puzzles", Part: Puzzles },
   { value: "openings", label: "Openings", Part: Openings },
 ];

@@ -3,7 +3,7 @@
 /** @import { Drill } from "../../review/drills.js" */
 /** @import { PartProps } from "./task.js" */
 import { h } from "preact";
-import { useLayoutEffect } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
 import { makePgn } from "../../game/pgn.js";
 import { numberedLine, turnOf } from "../../game/record.js";
 import { gameOf } from "../../review/drills.js";
@@ -46,8 +46,9 @@ function study({ fen, game, solution }) {
 export function Mistakes({ app }) {
   const session = drillSessionOf(app);
   const counts = useStored(app, ["drills"], () => app.storage.drills.counts(Date.now()));
+  const [resumed, setResumed] = useState(false);
   useLayoutEffect(() => {
-    session.resume();
+    session.resume().then(() => setResumed(true));
     return () => session.pause();
   }, []);
   const { drill, attempt = null } = session.current.value ?? {};
@@ -71,12 +72,12 @@ export function Mistakes({ app }) {
       studyLabel: drill.game ? "Review its game" : "Study it",
       onStudy: () => study(drill),
     });
-  } else if (counts) {
+  } else if (counts && resumed) {
     card = h(Rest, { ...counts, practise: () => session.next() });
   }
   return h(
     TaskLayout,
-    { app, attempt, fen: drill?.fen },
+    { app, attempt, fen: drill?.fen, waiting: !drill && !resumed },
     card,
     h(ErrorText, null, session.caveat.value),
     h(DrillList, { app, counts }),

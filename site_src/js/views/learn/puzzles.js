@@ -65,7 +65,7 @@ export function Puzzles({ app }) {
       h(ErrorText, null, messageOf(error)),
       h(Button, { onClick: () => setTries(tries + 1) }, "Try again"),
     );
-  return h(TaskLayout, { app, attempt: session?.current.value?.attempt }, panel);
+  return h(TaskLayout, { app, attempt: session?.current.value?.attempt, waiting: !session && !error }, panel);
 }
 
 /** @param {{ app: App, session: PuzzleSession }} props */

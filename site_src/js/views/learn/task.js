@@ -19,10 +19,10 @@ import { announce, spokenMove } from "../speech.js";
 /** @typedef {{ app: App }} PartProps */
 
 /**
- * @param {PartProps & { attempt?: Attempt | null, fen?: string, children?: ComponentChildren }} props `fen` is shown
- *   while there is no attempt.
+ * @param {PartProps & { attempt?: Attempt | null, fen?: string, waiting?: boolean, children?: ComponentChildren }} props `fen` is shown
+ *   while there is no attempt. While `waiting` for one there is no board, so that its pieces do not fly into place.
  */
-export function TaskLayout({ app, attempt, fen: resting = START_FEN, children }) {
+export function TaskLayout({ app, attempt, fen: resting = START_FEN, waiting, children }) {
   const plies = attempt?.plies ?? [];
   const [looking, setLooking] = useState({ plies, cursor: 0 });
   const [flippedIn, setFlippedIn] = useState(/** @type {Attempt | null | undefined | false} */ (false));
@@ -67,7 +67,7 @@ export function TaskLayout({ app, attempt, fen: resting = START_FEN, children })
     },
     h(MoveInput, { fen, onMove }),
   );
-  return h(BoardLayout, { board, bar }, children);
+  return h(BoardLayout, { board: !waiting && board, bar }, children);
 }
 
 /** @type {Partial<Record<Attempt["status"], string>>} */
@@ -122,7 +122,7 @@ export function TaskCard({ attempt, player, task, about, nextLabel, onNext, onSt
       "div",
       { class: "pair" },
       solved
-        ? h(Button, { icon: "study", onClick: onStudy }, studyLabel)
+        ? h(Button, { onClick: onStudy }, studyLabel)
         : h(Button, { icon: "hint", disabled: !attempt, onClick: () => attempt?.reveal() }, "Show the move"),
       h(Button, { kind: solved ? "primary" : undefined, onClick: onNext }, nextLabel),
     ),
