@@ -13,7 +13,7 @@ from benchmarks.page_setup import built_site, main_thread_tasks, ready_page
 from tests.sample_studies import random_study
 
 LONGEST_LINES = {"Many short variations": 6, "Whole games as variations": 120, "Lines of up to 900 plies": 900}
-STEPS, JUMPS = 60, 15
+STEPS, JUMPS = 32, 8
 
 
 def step(page: Page, rng: random.Random) -> None:

@@ -100,7 +100,8 @@ test("any tree is read back as it was written", async () => {
   const pick = (options) => options[Math.floor(random() * options.length)];
   const WORDS = ["1-0", "(", ")", "$4", ";", "\n", "\n\n% x", '[Event "x"]', "1. e4", "Ж…", " ", "[%cal Ge2e4]", "\\"];
   for (let round = 0; round < 30; round++) {
-    let { tags, root } = emptyTree(pick([undefined, "r3k2r/1P6/8/8/8/8/1p6/R3K2R b KQkq - 3 1"]));
+    const { tags, root: start } = emptyTree(pick([undefined, "r3k2r/1P6/8/8/8/8/1p6/R3K2R b KQkq - 3 1"]));
+    let root = start;
     const paths = [[]];
     for (let count = 0; count < 40; count++) {
       const path = pick([paths.at(-1), pick(paths)]);

@@ -5,12 +5,14 @@
 import { h } from "preact";
 import { useState } from "preact/hooks";
 import { isBegun } from "../../game/record.js";
+import { isAccount } from "../../players/sites/accounts.js";
 import { messageOf } from "../../runtime/errors.js";
 import { emptyTree, makeStudy } from "../../study/record.js";
 import { Button, IconButton, TextField } from "../controls.js";
 import { Card, Empty, Page } from "../layout.js";
 import { openLink } from "../links.js";
 import { go, href, parseAddress, route, setParams } from "../router.js";
+import { sendTo } from "../screens.js";
 import { useStored } from "../stored.js";
 import { ImportForm } from "./importing.js";
 import { importStudy } from "./opening.js";
@@ -28,6 +30,7 @@ export function Library({ app }) {
   async function onTexts(texts) {
     const linked = parseAddress(/^\s*http\S*?(#\/study\?\S+)\s*$/.exec(texts[0])?.[1] ?? "none");
     if (linked) go("study", linked.params);
+    else if (isAccount(texts[0])) await sendTo(app, "players", { text: texts[0].trim() });
     else if (texts.length > 1 || !(await openLink(app, texts[0]))) await importStudy(app, texts);
   }
   const actions = [

@@ -101,10 +101,12 @@ function Chapter({ app, editor, params, played, title }) {
   const lastMove = path.length > 0 && node.uci !== NULL_MOVE.uci ? node.uci : null;
   const reviewed = tab === "review" && onMain ? verdicts?.[path.length] : null;
   const best = asksEngine && !answer.stale ? answer.value?.lines[0]?.line[0] : reviewed?.line[0];
+  const shapes = shapesOf(node);
+  const hinted = best && !shapes.some(({ uci }) => uci === best);
   const shown = lesson.view ?? {
     fen: node.fen,
     lastMove,
-    arrows: [...(best ? [{ uci: best, kind: /** @type {const} */ ("model") }] : []), ...shapesOf(node)],
+    arrows: [...(hinted ? [{ uci: best, kind: /** @type {const} */ ("model") }] : []), ...shapes],
   };
   const drawing = tab === "notes" && !lesson.view ? pen : null;
   const board = h(Board, {
