@@ -13,7 +13,7 @@ from export.site.folders import Folder, read_tree
 from export.site.python import python_chess
 from export.site.vendor import package_files
 
-PYTHON_PAGE = ("js/play/python/", "js/views/python/", "css/python.css")
+PYTHON_PAGE = ("js/play/python/", "js/views/lab/python/")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -39,7 +39,7 @@ def gather(
     targets: dict[str, str] = {}
     credited = [credits.pieces_credit()]
     for package in (*packages.ALWAYS, *[packages.ENGINE] * engine, *[packages.PYODIDE] * python):
-        folder = Folder(label=package.label, files=package_files(package), on_demand=package.on_demand)
+        folder = modules.library_folder(package, package_files(package), targets)
         libraries[package.name] = folder
         targets |= modules.import_targets(package, folder)
         credited.append(credits.package_credit(package, folder))
@@ -69,7 +69,7 @@ def _app(targets: Mapping[str, str], *, python: bool) -> Folder:
         f"{kind}/{name}": body for kind in ("js", "css", "img") for name, body in read_tree(SITE_SOURCE / kind).items()
     }
     linked = {
-        name: modules.link(name, body, targets) if name.endswith(".js") else body
+        name: modules.link(name, modules.without_comments(body), targets) if name.endswith(".js") else body
         for name, body in files.items()
         if python or not name.startswith(PYTHON_PAGE)
     }

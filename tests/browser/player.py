@@ -43,6 +43,7 @@ class Player:
         self.page = page
         self.touch = device == "phone"
         self.status = page.locator("#status")
+        self.detail = page.locator("#detail")
         self.notices = page.locator("#notices")
         self.next_tap_s = 0
 
@@ -86,9 +87,43 @@ class Player:
     def tab(self, name):
         self.press(self.page.get_by_role("tab", name=name, exact=True))
 
+    def link(self, name):
+        return self.page.get_by_role("link", name=name, exact=True)
+
+    def go(self, screen):
+        self.press(self.page.get_by_role("navigation").get_by_role("link", name=screen, exact=True))
+        expect(self.page.locator(f"main[data-screen={screen.lower()}] > *")).to_be_visible()
+
+    def answer(self, name):
+        """Press a button of the open dialog."""
+        self.press(self.page.get_by_role("dialog").get_by_role("button", name=name, exact=True))
+
+    def menu(self, name):
+        """Choose from the menu of the game on Play."""
+        self.choose("More")
+        self.answer(name)
+
+    def resign(self):
+        self.choose("Resign")
+        self.answer("Resign")
+
+    def settings(self):
+        if self.touch:
+            self.menu("Settings")
+        else:
+            self.choose("Settings")
+
+    def copied(self, name):
+        """Press a button that copies, and return what is on the clipboard."""
+        self.page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+        self.page.evaluate("navigator.clipboard.writeText('')")
+        self.choose(name)
+        expect(self.notices).to_contain_text("copied")
+        return self.page.evaluate("navigator.clipboard.readText()")
+
     def unfold(self, title):
         self.press(self.page.locator("summary", has_text=title))
-        expect(self.page.locator("details[open] .slot:empty")).to_have_count(0)  # its arrival moves all below it
+        expect(self.page.locator("details[open] > .stack:empty")).to_have_count(0)  # its arrival moves all below it
 
     def square(self, name):
         return self.page.locator(f"rect[data-square={name}]")

@@ -1,13 +1,15 @@
-/** @import { SavedGame } from "./archive.js" */
+/** @import { GameRow } from "../storage/games.js" */
 
 /** Each game counts this much less than the one after it, so the estimate follows a player who improves. */
 const DECAY = 0.97;
+/** Older ones would count for next to nothing. */
+export const RATING_GAMES = 150;
 const PRIOR_SPREAD = 350;
 const CANDIDATES = Array.from({ length: 341 }, (_, index) => 10 * index);
 
 /**
  * The posterior of the player's rating under Elo's formula, given their results against the levels.
- * @param {readonly SavedGame[]} games Newest first.
+ * @param {readonly GameRow[]} games Newest first.
  * @param {number} priorElo On Lichess's scale, like the result.
  * @returns {{ elo: number, spread: number, games: number } | null} `spread` is one standard deviation.
  */
@@ -19,7 +21,7 @@ export function estimateRating(games, priorElo) {
     return [{ level, score: player === "w" ? whiteScore : 1 - whiteScore }];
   });
   if (results.length === 0) return null;
-  const recent = results.slice(0, 150);
+  const recent = results.slice(0, RATING_GAMES);
   const weights = CANDIDATES.map((elo) => {
     const logLikelihood = recent.reduce((sum, { level, score }, age) => {
       const expected = 1 / (1 + 10 ** ((level - elo) / 400));
@@ -34,6 +36,6 @@ export function estimateRating(games, priorElo) {
   return {
     elo: Math.round(elo),
     spread: Math.round(Math.sqrt(mean((value) => (value - elo) ** 2))),
-    games: results.length,
+    games: recent.length,
   };
 }
