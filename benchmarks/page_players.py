@@ -39,7 +39,7 @@ def first_move(page: Page, file: Path) -> None:
 
 def opened(page: Page) -> Page:
     page.evaluate("chessGpt.config.thinkDelayMs = [0, 0]")
-    page.get_by_role("link", name="Players").click()
+    page.get_by_role("navigation").get_by_role("link", name="Players").click()
     page.get_by_label("Username").wait_for()
     return page
 

@@ -57,5 +57,7 @@ export function distinctFrom(bots, bot) {
  */
 export function identityOf({ name, files, levels = [], persona = null, think_edges_s = [] }) {
   const hashes = Object.keys(files).flatMap((file) => (file.endsWith(".safetensors") ? [] : file + files[file].sha256));
-  return JSON.stringify([name, hashes.sort(), levels, persona, think_edges_s]);
+  // The build writes fields in another order than export does.
+  const settings = [persona ?? {}, ...levels].map((fields) => Object.entries(fields).sort());
+  return JSON.stringify([name, hashes.sort(), settings, think_edges_s]);
 }

@@ -35,6 +35,10 @@ test("two bundles are one only if every file that plays is the same", () => {
     ...fields,
   });
   assert.equal(identityOf(manifest({ "weights.safetensors": "w" }, { levels: [] })), identityOf(manifest()));
+  assert.equal(
+    identityOf(manifest({}, { levels: [{ rating: 900, nodes: 0 }] })),
+    identityOf(manifest({}, { levels: [{ nodes: 0, rating: 900 }] })),
+  );
   const others = [
     manifest(),
     manifest({}, { name: "Bo" }),
