@@ -5,8 +5,9 @@ from typing import Any
 
 import numpy as np
 import torch
-from onnxscript import ir
-from onnxscript import opset18 as op
+from onnxscript import ir, opset18
+
+op: Any = opset18  # its annotations leave out the plain numbers that it takes
 
 
 def _relu(x: Any) -> Any:

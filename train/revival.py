@@ -41,7 +41,8 @@ class _ReluLayers(TorchFunctionMode):
 @torch.no_grad()
 def relu_layers(network: Network, batch: Tensors) -> list[tuple[Tensor, Tensor, Tensor]]:
     """The input (B, ..., inputs), weight and output (B, ..., units) of each layer that a ReLU follows."""
-    with _ReluLayers() as layers:
+    layers = _ReluLayers()
+    with layers:
         network(*board_inputs(batch))
     return layers.found
 

@@ -16,7 +16,6 @@ def site_config(parts: Parts, release: str) -> dict[str, Any]:
     return {
         "release": release,
         "assets": parts.app.url,
-        "libraries": {name: folder.url for name, folder in parts.libraries.items()},
         "models": [{"id": bot.id, "url": bot.folder.url, "manifest": asdict(bot.manifest)} for bot in parts.bots],
         "vocab": parts.data.url_of("vocab.json"),
         "runtime": {"url": runtime.url_of(packages.RUNTIME_WASM), "bytes": len(runtime.files[packages.RUNTIME_WASM])},

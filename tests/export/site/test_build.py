@@ -10,7 +10,7 @@ from chess_gpt.bundle import update_manifest
 from chess_gpt.cli.main import main
 from chess_gpt.core.errors import UserError
 from chess_gpt.style import encoder as style_encoder
-from export.site import modules, puzzles
+from export.site import modules, packages, puzzles
 from export.site.folders import read_tree
 from export.site.output import RECORD, write_site
 
@@ -215,8 +215,9 @@ def test_a_build_that_cannot_get_the_encoder_says_so_and_works(add_bot, built, m
     assert built()["encoder"] is None
 
 
-def test_licences_cover_every_library_shipped(built):
+def test_licences_cover_every_library_shipped():
     build("--python")
     page = (DIST / "licences.html").read_text(encoding="utf-8")
-    for name in [*built()["libraries"], "python-chess", "GNU GENERAL PUBLIC LICENSE", "CC BY-SA"]:
+    shipped = [package.name for package in vars(packages).values() if isinstance(package, packages.Package)]
+    for name in [*shipped, "python-chess", "GNU GENERAL PUBLIC LICENSE", "CC BY-SA"]:
         assert name in page
