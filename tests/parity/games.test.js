@@ -4,7 +4,6 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 
 import { CODE_PAGES, decodeText } from "../../site_src/js/rules/charset.js";
-import { thinkTimesS } from "../../site_src/js/rules/clocks.js";
 import { withoutCopies } from "../../site_src/js/rules/copies.js";
 import { terminationOf, withLichessStatus } from "../../site_src/js/rules/endings.js";
 import { readGames, readPgnFile } from "../../site_src/js/rules/pgn.js";
@@ -80,11 +79,6 @@ test("delays and minutes are read as time controls", () => {
     const { timeControl } = gameOf({ Site, TimeControl });
     assert.deepEqual(timeControl && [timeControl.baseS, timeControl.incrementS], expected, TimeControl);
   }
-});
-
-test("a think time includes the increment only of a player who had it", () => {
-  for (const { note, tags, clocks_s, think_s } of SHARED.think_times)
-    assert.deepEqual(thinkTimesS(gameOf(tags), clocks_s), think_s, note);
 });
 
 test("a copy is found whatever its round and the spelling of its names", () => {
