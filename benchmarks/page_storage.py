@@ -55,7 +55,8 @@ def random_games(count: int) -> Iterator[list[tuple[str, str, str]]]:
     """Yield games as the FEN, SAN and UCI of each ply."""
     generator = random.Random(1)
     for _ in range(count):
-        board, plies = chess.Board(), []
+        board = chess.Board()
+        plies: list[tuple[str, str, str]] = []
         while len(plies) < PLIES and not board.is_game_over():
             move = generator.choice(list(board.legal_moves))
             plies.append((board.fen(), board.san(move), move.uci()))

@@ -1,4 +1,4 @@
-// A drill: a position to practise, with its answer and what went wrong there. See docs/playing.md for how it is stored.
+// A drill: a position to practise, with its answer and what went wrong there. See docs/storage.md for how it is stored.
 
 /** @import { CardInput } from "ts-fsrs" */
 /** @import { Game, Result } from "../game/types.js" */
