@@ -76,7 +76,9 @@ def test_bfloat16_gives_nearly_the_gradients_of_float32(styled):
     batch |= {"style": torch.tensor([[3, 5], [4, 0]] * 24), "played": torch.zeros(48, dtype=torch.long)}
 
     def gradient(bf16):
-        parts = torch.autograd.grad(style_loss(network, batch, bf16=bf16), list(network.style.parameters()))
+        with torch.autocast("cpu", torch.bfloat16, enabled=bf16):
+            loss = style_loss(network, batch)
+        parts = torch.autograd.grad(loss, list(network.style.parameters()))
         return torch.cat([part.flatten() for part in parts])
 
     exact = gradient(False)
