@@ -103,7 +103,12 @@ def test_memorising_a_few_games_is_stopped_and_undone(tiny_bundle, tmp_path):
     few = tmp_path / "few.pgn"
     few.write_text(habit_games(30, plies=9))
     options = Options(
-        games=[str(few)], filters=Filters(players=("other",)), start=str(tiny_bundle), positions=12_800, rate=0.02
+        games=[str(few)],
+        filters=Filters(players=("other",)),
+        start=str(tiny_bundle),
+        positions=12_800,
+        rate=0.02,
+        threads=1,
     )
     progress = fine_tune(options, tmp_path / "run").progress
     assert progress.positions < 12_800
