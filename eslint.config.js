@@ -17,6 +17,7 @@ export const LAYERS = [
   "learn",
   "players",
   "review",
+  "coach",
   "study",
   "game",
   "storage",

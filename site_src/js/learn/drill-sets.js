@@ -1,12 +1,12 @@
 // A set of drills as a link or as PGN. See docs/learn.md for both formats.
 
 /** @import { Drill } from "../review/drills.js" */
-/** @import { Theme } from "../review/themes.js" */
+/** @import { Theme } from "../coach/themes.js" */
 import { MAX_LINK_LENGTH } from "../game/link.js";
 import { gameFromPgn, tagPair, wrapped } from "../game/pgn.js";
 import { numberedLine } from "../game/record.js";
 import { movesFrom, sansFrom } from "../review/lines.js";
-import { THEME_NAMES } from "../review/themes.js";
+import { THEME_NAMES } from "../coach/themes.js";
 import { parseFen } from "../rules/fen.js";
 import { splitGames } from "../rules/pgn.js";
 import { messageOf } from "../runtime/errors.js";

@@ -11,7 +11,7 @@ import { fenAt, makeGame, moverOf, personSeat } from "../game/record.js";
 import { makeContext } from "../play/context.js";
 import { drillOf } from "../review/drills.js";
 import { isSerious } from "../review/marks.js";
-import { themeOf } from "../review/themes.js";
+import { themeOf } from "../coach/themes.js";
 import { breathe } from "../runtime/async.js";
 import { ownGame } from "./games.js";
 

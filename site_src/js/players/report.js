@@ -1,7 +1,7 @@
 // What a player's reviewed games add up to. A weakness is named only where chance does not explain it.
 
 /** @import { Verdict } from "../review/marks.js" */
-/** @import { Theme } from "../review/themes.js" */
+/** @import { Theme } from "../coach/themes.js" */
 /** @import { PlayerGame } from "./games.js" */
 /** @import { Estimate } from "./statistics.js" */
 import { pointsOf } from "./games.js";

@@ -4,10 +4,10 @@
 /** @import { Game, Result } from "../game/types.js" */
 /** @import { Judge } from "./judge.js" */
 /** @import { Verdict } from "./marks.js" */
-/** @import { Theme } from "./themes.js" */
+/** @import { Theme } from "../coach/themes.js" */
 import { fenAt, makeGame, personSeat } from "../game/record.js";
 import { ANSWER_NODES } from "./judge.js";
-import { themeOf } from "./themes.js";
+import { themeOf } from "../coach/themes.js";
 
 /** @typedef {{ white: string, black: string, result: Result | null, startFen: string, moves: string, ply: number }} Source */
 

@@ -6,7 +6,7 @@ import { gameAccuracy } from "../../../site_src/js/review/accuracy.js";
 import { Insight, lessons } from "../../../site_src/js/review/insight.js";
 import { Judge } from "../../../site_src/js/review/judge.js";
 import { estimateRating, RATINGS } from "../../../site_src/js/review/rating.js";
-import { themeOf } from "../../../site_src/js/review/themes.js";
+import { themeOf } from "../../../site_src/js/coach/themes.js";
 import { MATE } from "../../../site_src/js/rules/score.js";
 import { THEORY } from "../support/engine.js";
 import { VOCAB } from "../support/games.js";

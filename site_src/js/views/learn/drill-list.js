@@ -2,12 +2,12 @@
 
 /** @import { App } from "../../app.js" */
 /** @import { Drill } from "../../review/drills.js" */
-/** @import { Theme } from "../../review/themes.js" */
+/** @import { Theme } from "../../coach/themes.js" */
 import { Fragment, h } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { moveNumber, turnOf } from "../../game/record.js";
 import { needsJudging } from "../../review/drills.js";
-import { THEME_NAMES } from "../../review/themes.js";
+import { THEME_NAMES } from "../../coach/themes.js";
 import { COLOR_NAMES } from "../../rules/moves.js";
 import { messageOf } from "../../runtime/errors.js";
 import { dueAt, gameName } from "../../storage/drills.js";

@@ -8,7 +8,7 @@ import { makePgn } from "../../game/pgn.js";
 import { numberedLine, turnOf } from "../../game/record.js";
 import { gameOf } from "../../review/drills.js";
 import { sansFrom } from "../../review/lines.js";
-import { THEME_NAMES } from "../../review/themes.js";
+import { THEME_NAMES } from "../../coach/themes.js";
 import { COLOR_NAMES } from "../../rules/moves.js";
 import { dueAt } from "../../storage/drills.js";
 import { Button, ErrorText } from "../controls.js";

@@ -6,7 +6,7 @@ import { Fragment, h } from "preact";
 import { moveNumber } from "../../game/record.js";
 import { counted } from "../../players/player-list.js";
 import { sansFrom } from "../../review/lines.js";
-import { THEME_NAMES } from "../../review/themes.js";
+import { THEME_NAMES } from "../../coach/themes.js";
 import { Card } from "../layout.js";
 import { percent } from "../scores.js";
 import { itemList, tableHead, tableRow, withInterval } from "./tables.js";

@@ -4,7 +4,7 @@
 /** @import { Explanation } from "../../../review/insight.js" */
 /** @import { Verdict } from "../../../review/marks.js" */
 import { fenAt, moveNumber } from "../../../game/record.js";
-import { THEME_NAMES, themeOf } from "../../../review/themes.js";
+import { THEME_NAMES, themeOf } from "../../../coach/themes.js";
 import { chancesOf } from "../../../rules/score.js";
 import { NERF_MARKS } from "../../../rules/tokens.js";
 import { chancesText } from "../../scores.js";

@@ -1,7 +1,7 @@
 // What kind of mistake a move was, told from the judge's two lines.
 
 /** @import { Position } from "../rules/position.js" */
-/** @import { Verdict } from "./marks.js" */
+/** @import { Verdict } from "../review/marks.js" */
 import { PAWN_CAPTURES, RAYS } from "../rules/attacks.js";
 import { parseFen } from "../rules/fen.js";
 import { moveFrom, moveTo, opposite, PAWN, pieceColor, pieceType } from "../rules/moves.js";
