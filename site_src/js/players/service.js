@@ -182,6 +182,24 @@ export class PlayerService {
   }
 
   /**
+   * @param {string} id
+   * @param {Color} color The player's.
+   * @param {number} count
+   * @returns The chosen ones, newest first.
+   */
+  async latestGames(id, color, count) {
+    const games = (await this.#chosen(id, color)).slice(-count).reverse();
+    return games.map(({ id, startFen, moves, tags, date }) => ({
+      id,
+      startFen,
+      moves,
+      white: tags.White,
+      black: tags.Black,
+      date,
+    }));
+  }
+
+  /**
    * @param {string} fen
    * @returns Each player who has been there, in any of their games and with either colour. The most often comes first.
    */
