@@ -7,7 +7,7 @@
 import { siteConfig } from "../config.js";
 import { loadOpenings, OpeningBook } from "../game/openings.js";
 import { START_FEN } from "../rules/position.js";
-import { download } from "../runtime/download.js";
+import { download, keepOffline } from "../runtime/download.js";
 import { messageOf } from "../runtime/errors.js";
 import { Stockfish, stockfishAccepts } from "./engine.js";
 import { Judge } from "./judge.js";
@@ -93,14 +93,4 @@ async function startStockfish({ script, wasm }) {
   lastStartFailed = false;
   keepOffline([script, wasm.url]);
   return stockfish;
-}
-
-/**
- * The service worker keeps what passes through it, but on a first visit it may not have been in charge yet.
- * @param {readonly string[]} urls
- */
-function keepOffline(urls) {
-  const fetchAll = () => Promise.allSettled(urls.map(async (url) => (await fetch(url)).arrayBuffer()));
-  if (navigator.serviceWorker?.controller) fetchAll();
-  else navigator.serviceWorker?.addEventListener("controllerchange", fetchAll, { once: true });
 }

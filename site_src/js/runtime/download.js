@@ -78,3 +78,13 @@ export function lazyFile(url, parse) {
       throw error;
     }));
 }
+
+/**
+ * The service worker keeps what passes through it, but on a first visit it may not have been in charge yet.
+ * @param {readonly string[]} urls
+ */
+export function keepOffline(urls) {
+  const fetchAll = () => Promise.allSettled(urls.map(async (url) => (await fetch(url)).arrayBuffer()));
+  if (navigator.serviceWorker?.controller) fetchAll();
+  else navigator.serviceWorker?.addEventListener("controllerchange", fetchAll, { once: true });
+}

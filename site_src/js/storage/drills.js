@@ -22,7 +22,7 @@ const [NEW, SOLVED_ONCE] = [0, 1];
 /** @param {string} fen Without the move counters. */
 const positionOf = (fen) => fen.split(" ", 4).join(" ");
 
-/** @type {(drill: Drill) => number} In milliseconds since 1970; 0 for one that was never practised. */
+/** @type {(scheduled: Pick<Drill, "card">) => number} In milliseconds since 1970; 0 for one that was never practised. */
 export const dueAt = ({ card }) => (card ? new Date(card.due).getTime() : 0);
 
 /** @type {(drill: Drill) => string | null} */
