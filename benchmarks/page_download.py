@@ -9,6 +9,7 @@ from urllib.parse import urlsplit
 
 from playwright.sync_api import Page, Route
 
+from benchmarks.headlines import headline
 from benchmarks.page_setup import built_site
 from tests.browser.harness import PLAY_TO_THE_END, Site
 
@@ -67,7 +68,8 @@ def main() -> None:
         ("First move", download.board, BOARD_BUDGET),
         ("First game", download.game, GAME_BUDGET),
     ):
-        print(f"{name}: {sum(files.values()):,} bytes in {len(files)} files (budget {budget:,})")
+        size = sum(files.values())
+        headline(f"{name}, gzipped", f"{size / 1000:,.0f} KB", f"{size / budget:.2f} of the budget")
         for path in sorted(files, key=files.__getitem__, reverse=True)[:4]:
             print(f"  {files[path]:>9,}  {path.split('/', 2)[-1]}")
 

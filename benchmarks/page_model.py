@@ -1,4 +1,4 @@
-"""A bundle's speed in Chromium, on one thread: a whole move, and the forward pass beside Maia-1's shape.
+"""A bundle's speed in Chromium, on one thread: a whole move, and the forward pass beside Maia-1's shape. Medians.
 
 python -m benchmarks.page_model [BUNDLE] [--plies 240]
 """
@@ -10,6 +10,7 @@ from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 
+from benchmarks.headlines import headline
 from benchmarks.maia_shape import maia_shaped_model
 from export.site.build import build_site
 from tests.browser.harness import Site, launch_chromium, serving
@@ -37,10 +38,10 @@ def main() -> None:
     parser.add_argument("--plies", type=int, default=240, help="of the bot's own games, whose positions are timed")
     args = parser.parse_args()
     figures = measure(args.bundle, args.plies)
-    print(f"A move at level 1500, through the worker and the decoder: {figures['move_ms']:.1f} ms (median)")
+    headline("A move at level 1500", f"{figures['move_ms']:.1f} ms")
     if "pass_ms" in figures:
         ours, maia = figures["pass_ms"], figures["maia_ms"]
-        print(f"The forward pass: {ours:.1f} ms. Maia-1's shape: {maia:.1f} ms. Ratio: {ours / maia:.2f} (medians)")
+        headline("A forward pass", f"{ours:.1f} ms", f"{ours / maia:.2f} of Maia-1's shape")
         print(f"The forward passes take {figures['network_share']:.0%} of a search's time")
 
 

@@ -8,11 +8,13 @@ import argparse
 import psutil
 from playwright.sync_api import Browser, Page
 
+from benchmarks.headlines import headline
 from benchmarks.page_setup import built_site, main_thread_tasks, ready_page
 from tests.browser.harness import PLAY_TO_THE_END
 
 LONG_TASK_MS = 50
 WARM_UP_GAMES = 5
+PROCESS = "process with its worker, MB"
 START = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1"
 
 
@@ -26,10 +28,9 @@ def report_tasks(browser: Browser, page: Page, view: str) -> None:
     browser.start_tracing(page=page, categories=["toplevel"])
     plies = sum(play_game(page, seed) for seed in (1, 2, 3))
     tasks = main_thread_tasks(browser.stop_tracing())
-    for clock, field in (("CPU", "tdur"), ("wall", "dur")):
-        ms = [task[field] / 1000 for task in tasks if field in task]
-        long = sum(one > LONG_TASK_MS for one in ms)
-        print(f"{view}, {plies} plies, {clock} time: longest task {max(ms):.0f} ms; {long} over {LONG_TASK_MS} ms")
+    ms = [task["tdur"] / 1000 for task in tasks if "tdur" in task]
+    print(f"{plies} plies, with {sum(one > LONG_TASK_MS for one in ms)} tasks over {LONG_TASK_MS} ms")
+    headline(f"{view}: the longest task", f"{max(ms):.0f} ms")
 
 
 def memory(browser: Browser, page: Page) -> dict[str, float]:
@@ -44,7 +45,7 @@ def memory(browser: Browser, page: Page) -> dict[str, float]:
         "page heap, MB": metrics["JSHeapUsedSize"] / 1e6,
         "DOM nodes": metrics["Nodes"],
         "listeners": metrics["JSEventListeners"],
-        "process with its worker, MB": max(renderer.memory_info().rss for renderer in renderers) / 1e6,
+        PROCESS: max(renderer.memory_info().rss for renderer in renderers) / 1e6,
     }
 
 
@@ -58,6 +59,8 @@ def report_memory(browser: Browser, page: Page, games: int) -> None:
     for name, first in samples[WARM_UP_GAMES].items():
         series = ", ".join(f"{sample[name]:.1f} after {game}" for game, sample in samples.items())
         print(f"{name}: {series} ({samples[games][name] / first:.2f} times)")
+    first, last = (samples[game][PROCESS] for game in (WARM_UP_GAMES, games))
+    headline(f"Memory after {games} games", f"{last:.0f} MB", f"{last / first:.2f} of that after {WARM_UP_GAMES}")
 
 
 def main() -> None:

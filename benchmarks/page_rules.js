@@ -34,7 +34,7 @@ function microsecondsAPosition(work) {
 const rounds = Array.from({ length: ROUNDS }, () => [ours, theirs, theirsWithSquares].map(microsecondsAPosition));
 const [page, ...others] = [0, 1, 2].map((i) => rounds.map((round) => round[i]).sort((a, b) => a - b)[ROUNDS >> 1]);
 console.log(`The legal moves and mates of ${fens.length} positions, median of ${ROUNDS} rounds`);
-console.log(`The page: ${page.toFixed(1)} µs a position`);
+console.log(`=> Legal moves and mates | ${page.toFixed(1)} µs | ${(page / others[0]).toFixed(2)} of chess.js`);
 ["SAN only", "with squares"].forEach((name, i) =>
   console.log(`chess.js, ${name}: ${others[i].toFixed(0)} µs, ${(others[i] / page).toFixed(0)} times as long`),
 );

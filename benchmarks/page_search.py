@@ -13,6 +13,7 @@ from pathlib import Path
 import psutil
 from playwright.sync_api import Browser, sync_playwright
 
+from benchmarks.headlines import headline
 from chess_gpt.evaluate.report import table
 from export.site.build import build_site
 from tests.browser.harness import Site, launch_chromium, serving
@@ -81,6 +82,7 @@ def measure(sites: dict[str, Path], positions: int) -> None:
                 page.search(moves[: len(moves) * (positions - number) // positions - number % 2])
         rows = [(name, *page.figures(next(iter(pages.values())))) for name, page in pages.items()]
     print(*table(("Bundle", "Nodes a second", "Ratio", "Cores busy", "CPU ms a node", "Memory, MB"), rows), sep="\n")
+    headline("Search in the page", f"{rows[0][1]} nodes a second")
 
 
 def main() -> None:

@@ -18,6 +18,7 @@ import chess
 import psutil
 from playwright.sync_api import BrowserContext, Page, sync_playwright
 
+from benchmarks.headlines import headline
 from benchmarks.page_setup import TIMEOUT_MS
 from export.site.build import build_site
 from scripts.programs import CHROMIUM
@@ -163,10 +164,12 @@ def main() -> None:
                     times[name].append((full.evaluate(TIMED, step), cpu_ms(profiles["full"]) - before))
             for page in pages.values():
                 page.context.close()
-    for name, pairs in times.items():
-        wall, cpu = zip(*pairs, strict=True)
-        median = statistics.median
-        print(f"{name}: {median(cpu):.0f} ms of CPU; wall time {median(wall):.0f} ms, and {min(wall):.0f} at best")
+    medians = {name: [statistics.median(each) for each in zip(*pairs, strict=True)] for name, pairs in times.items()}
+    for name, (wall_ms, cpu) in medians.items():
+        print(f"{name}: {wall_ms:.0f} ms, and {cpu:.0f} ms of CPU")
+    empty_ms, full_ms = (medians[f"The first board, {name}"][0] for name in profiles)
+    headline(f"The first board, {args.count:,} games stored", f"{full_ms:.0f} ms", f"{full_ms / empty_ms:.2f} of none")
+    headline("The slowest list of them", f"{max(medians[name][0] for name in lists):.0f} ms")
 
 
 if __name__ == "__main__":

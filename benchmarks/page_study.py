@@ -9,6 +9,7 @@ from collections.abc import Callable
 
 from playwright.sync_api import Browser, Page
 
+from benchmarks.headlines import headline
 from benchmarks.page_setup import built_site, main_thread_tasks, ready_page
 from tests.sample_studies import random_study
 
@@ -58,15 +59,18 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--moves", type=int, default=5000)
     args = parser.parse_args()
+    longest_ms = 0.0
     with built_site() as (browser, site):
         for shape, longest_line in LONGEST_LINES.items():
             pgn, page = (
                 random_study(random.Random(0), moves=args.moves, longest_line=longest_line),
                 ready_page(browser, site),
             )
-            times = ", ".join(f"{name} {ms:.0f} ms" for name, ms in measure(browser, page, pgn).items())
-            print(f"{shape}: {times}", flush=True)
+            times = measure(browser, page, pgn)
+            print(f"{shape}:", ", ".join(f"{name} {ms:.0f} ms" for name, ms in times.items()), flush=True)
+            longest_ms = max(longest_ms, *(ms for name, ms in times.items() if name.startswith("stepping")))
             page.context.close()
+    headline(f"Stepping through {args.moves:,} moves: the longest task", f"{longest_ms:.0f} ms")
 
 
 if __name__ == "__main__":

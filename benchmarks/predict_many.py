@@ -14,6 +14,7 @@ from typing import NamedTuple
 import chess
 
 import chess_gpt
+from benchmarks.headlines import headline
 from chess_gpt.cli.measuring import games_in
 
 
@@ -66,6 +67,7 @@ def main() -> None:
         print(title)
         for (name, many), each in zip(ways, rates, strict=True):
             print(f"  {name}, {'predict_many' if many else 'loop'}: {each:.0f} a second ({each / rates[0]:.2f})")
+        headline(title, f"{rates[0]:,.0f} a second", f"{rates[0] / rates[1]:.2f} times a loop over predict")
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
 """Speed and peak memory of `chess-gpt score`, on some games and on ten times as many.
 
-    python benchmarks/score.py games.pgn.zst [--games 200] [--workers 2]
+    python -m benchmarks.score games.pgn.zst [--games 200] [--workers 2]
 
 Memory is the largest sum, sampled ten times a second, of the resident sizes of the command and its workers.
 """
@@ -16,6 +16,8 @@ from typing import NamedTuple
 
 import psutil
 import pyarrow.parquet
+
+from benchmarks.headlines import headline
 
 
 class Scoring(NamedTuple):
@@ -49,7 +51,8 @@ def main() -> None:
     small, large = (score(args.file, count, args.workers) for count in (args.games, 10 * args.games))
     for each in (small, large):
         print(f"{each.moves:,} moves, {each.moves / each.cpu_s:,.0f} a CPU-second, peak memory {each.peak_mb:.0f} MB")
-    print(f"Moves grew {large.moves / small.moves:.1f} times, and memory {large.peak_mb / small.peak_mb:.2f} times.")
+    headline("Scoring", f"{large.moves / large.cpu_s:,.0f} moves a CPU-second")
+    headline("Its memory", f"{large.peak_mb:.0f} MB", f"{large.peak_mb / small.peak_mb:.2f} of a tenth of the games")
 
 
 if __name__ == "__main__":

@@ -11,6 +11,7 @@ from typing import Any
 
 import chess
 
+from benchmarks.headlines import headline
 from chess_gpt.bundle import Bundle, load_bundle
 from chess_gpt.play.levels import Level
 from chess_gpt.play.player import Player
@@ -42,17 +43,19 @@ def positions(bundle: Bundle) -> list[chess.Board]:
     return found
 
 
-def profile(model: str, boards: list[chess.Board], nodes: int, max_batch: int) -> str:
+def profile(model: str, boards: list[chess.Board], nodes: int, max_batch: int) -> float:
+    """Nodes a second."""
     bundle = load_bundle(model)
     bundle.session.run = passes = Stopwatch(bundle.session.run)
     predict = Stopwatch(bundle.predict)
     run = Stopwatch(lambda board: Search(predict, max_batch=max_batch).run(board, STRONGEST, nodes).nodes)
     playouts = sum(map(run, boards))
-    return (
+    print(
         f"{nodes:>5} nodes, batches of up to {max_batch}: {playouts / run.seconds:,.0f} nodes/s. "
         f"The network takes {predict.seconds / run.seconds:.0%}, "
         f"its forward passes alone {passes.seconds / run.seconds:.0%}."
     )
+    return playouts / run.seconds
 
 
 def main() -> None:
@@ -60,9 +63,9 @@ def main() -> None:
     parser.add_argument("bundle", nargs="?", default="default")
     model = parser.parse_args().bundle
     boards = positions(load_bundle(model))
-    print(profile(model, boards, 200, 1), flush=True)
-    for max_batch in (1, MAX_BATCH):
-        print(profile(model, boards[1:2], 8000, max_batch), flush=True)
+    profile(model, boards, 200, 1)
+    alone, batched = (profile(model, boards[1:2], 8000, max_batch) for max_batch in (1, MAX_BATCH))
+    headline("Search in Python", f"{batched:,.0f} nodes a second", f"{batched / alone:.2f} times unbatched")
 
 
 if __name__ == "__main__":

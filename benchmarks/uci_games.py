@@ -14,6 +14,8 @@ from random import Random
 import chess
 import chess.engine
 
+from benchmarks.headlines import headline
+
 NODES = (0, 0, 0, -1)  # one side in four follows its level, and so may search
 
 
@@ -52,7 +54,7 @@ def main() -> int:
     move_s: list[float] = []
     started = time.perf_counter()
     with chess.engine.SimpleEngine.popen_uci(command) as black:
-        print(f"uciok after {time.perf_counter() - started:.2f} s")
+        headline("The engine's start", f"{time.perf_counter() - started:.2f} s")
         with chess.engine.SimpleEngine.popen_uci(command) as white:
             for _ in range(args.games):
                 for engine in (black, white):
@@ -61,9 +63,8 @@ def main() -> int:
                     engine.configure({"UCI_Elo": rating, "SearchNodes": rng.choice(NODES)})
                     engine.ping()
                 endings[play((black, white), base_s, increment_s, move_s)] += 1
-    print(
-        f"{len(move_s):,} moves: median {1000 * statistics.median(move_s):.0f} ms, longest {1000 * max(move_s):.0f} ms"
-    )
+    print(f"{len(move_s):,} moves, of which the longest took {1000 * max(move_s):.0f} ms")
+    headline("Its median move", f"{1000 * statistics.median(move_s):.0f} ms")
     print(*(f"{count:>4} {ending}" for ending, count in endings.most_common()), sep="\n")
     return int(bool(endings["loss on time"] or endings["illegal move"]))
 
