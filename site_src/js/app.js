@@ -10,6 +10,7 @@ import { ModelLoader } from "./game/model-loader.js";
 import { makeGame } from "./game/record.js";
 import { Referee } from "./game/referee.js";
 import { readSettings, SavedSettings } from "./game/saved-settings.js";
+import { Standing } from "./game/standing.js";
 import { Starter } from "./game/starter.js";
 import { Store } from "./game/store.js";
 
@@ -34,6 +35,7 @@ export function makeApp({ bots, storage, ratingScales, thinkEdgesS, loadVocab, n
     bot: bots[0],
   });
   const archive = new Archive(storage);
+  const standing = new Standing({ store, storage });
   const settings = new SavedSettings({ store, storage });
   const models = new ModelLoader(store, loadVocab);
   const referee = new Referee({ store, models, archive, thinkEdgesS });
@@ -46,6 +48,7 @@ export function makeApp({ bots, storage, ratingScales, thinkEdgesS, loadVocab, n
     },
     store,
     archive,
+    standing,
     settings,
     models,
     referee,

@@ -23,7 +23,7 @@ import { prepareSound } from "./views/sound.js";
 const config = siteConfig();
 const storage = openStorage(config.id, (text) => notify(text, { kind: "error" }));
 const app = makeApp({
-  bots: [...siteBots(config), ...playerBots(config, storage.local.read(PLAYERS_KEY))],
+  bots: [...siteBots(config), ...playerBots(config, storage.device.read(PLAYERS_KEY))],
   storage,
   ratingScales: config.ratingScales,
   thinkEdgesS: config.thinkEdgesS,
@@ -52,5 +52,7 @@ render(
   h(Frame, { app, title: document.title, screens: { home: home.Screen, play: play.Screen } }),
   /** @type {HTMLElement} */ (document.getElementById("app")),
 );
+// The first board does not wait for the database.
+setTimeout(() => app.standing.refresh());
 document.addEventListener("visibilitychange", () => document.hidden && app.referee.saveClock());
 addEventListener("pagehide", () => app.referee.saveClock());

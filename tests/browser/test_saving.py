@@ -86,7 +86,7 @@ def test_without_storage_there_is_a_notice_and_the_game_can_be_played_and_saved(
     open_backup(player)
     with page.expect_download() as download:
         player.answer("Save a backup")
-    records = json.loads(download.value.path().read_bytes())["records"]
+    records = json.loads(download.value.path().read_bytes())["people"][0]["records"]
     assert [record["value"]["moves"] for key, record in records.items() if key.startswith("game:")] == [["e4", "e5"]]
 
 

@@ -36,7 +36,7 @@ export class PlayerList {
   /** @param {App} app */
   constructor(app) {
     this.#app = app;
-    const stored = app.storage.local.read(PLAYERS_KEY);
+    const stored = app.storage.device.read(PLAYERS_KEY);
     this.#offered = (Array.isArray(stored) ? stored : []).filter(({ id }) => this.botOf(id));
   }
 
@@ -74,8 +74,8 @@ export class PlayerList {
       const fresh = entries.filter((entry) => !unchanged.has(JSON.stringify(entry)));
       for (const bot of playerBots(siteConfig(), fresh)) botList.add(bot, { choose: false });
       this.#offered = entries;
-      if (entries.length > 0) storage.local.write(PLAYERS_KEY, entries);
-      else storage.local.remove(PLAYERS_KEY);
+      if (entries.length > 0) storage.device.write(PLAYERS_KEY, entries);
+      else storage.device.remove(PLAYERS_KEY);
       this.players.value = players;
     });
   }

@@ -17,3 +17,11 @@ export function toLichess(elo, site, scales) {
   const [high, highHere] = points[above];
   return Math.round(lowHere + ((elo - low) / (high - low)) * (highHere - lowHere));
 }
+
+/**
+ * The reverse of `toLichess`, which only the page needs.
+ * @type {typeof toLichess}
+ */
+export function fromLichess(elo, site, scales) {
+  return toLichess(elo, "lichess", { lichess: scales[site ?? "lichess"].map(([there, here]) => [here, there]) });
+}

@@ -2,6 +2,7 @@
 
 /** @import { Entry } from "./journal.js" */
 /** @import { SiteStorage } from "./local.js" */
+/** @import { Profiles } from "./profiles.js" */
 /** @import { Tables } from "./schema.js" */
 /** @import { Stores } from "./stores.js" */
 import { counted } from "../runtime/counting.js";
@@ -10,6 +11,7 @@ import { bar, isDrill, restoreDrills } from "./drills.js";
 import { formatOf, kindOf, migrated } from "./formats.js";
 import { restoreGames } from "./games.js";
 import { newId } from "./ids.js";
+import { DEVICE_KEYS, FIRST, isProfileId, isSameName, nameIn } from "./profiles.js";
 import { mergeReview } from "./reviews.js";
 import { fileEdit, storedEdit } from "./studies.js";
 
@@ -19,43 +21,57 @@ import { fileEdit, storedEdit } from "./studies.js";
  * @property {(player: unknown) => Promise<number>} restore Adds all of one or rejects, and counts the new games.
  */
 
-/** @typedef {"games" | "reviews" | "drills" | "studies" | "playersGames"} Part */
+/** @typedef {"people" | "games" | "reviews" | "drills" | "studies" | "playersGames"} Part */
+/** @typedef {{ id: string, records: Record<string, any> }} Person */
 /** @typedef {{ added: Record<Part, number>, faults: string[] }} Restored Each fault says what was not kept, and why. */
 
 const KIND = "chess-gpt backup";
-const FORMAT = 1;
+const FORMAT = 2;
 const MAX_MB = 500;
 /** These speak of one browser, and not of the player. */
-const LEFT_OUT = ["current", "players", "screen", "backedUp", "keepingPutOff", "lichess-pause"];
+const LEFT_OUT = [...DEVICE_KEYS, "current", "screen"];
 /** @type {Record<string, string>} */
 const NOUNS = { game: "game", output: "model output", review: "review", study: "study", practice: "drill" };
 
 /**
  * @param {Stores} storage
  * @param {Players} players
- * @returns {Promise<{ file: Blob, faults: string[] }>} With what can be read, even if a database cannot.
+ * @returns {Promise<{ file: Blob, faults: string[] }>} Of everyone here, with what can be read even if a database cannot.
  */
-export async function writeBackup({ journal, local }, players) {
+export async function writeBackup({ profiles }, players) {
   /** @type {string[]} */
   const faults = [];
   /** @type {(what: string) => (error: unknown) => undefined} */
   const lacking = (what) => (error) => void faults.push(`It lacks ${what}. ${messageOf(error)}`);
-  const records = new Map(
-    await journal.transact("readonly", filedRecords).catch(lacking("what earlier visits stored")),
-  );
+  /** @type {BlobPart[]} */
+  const parts = [`{"kind":"${KIND}","format":${FORMAT},"people":[`];
+  for (const [index, { id, name }] of profiles.list().entries()) {
+    const records = await recordsOf(
+      profiles.storesOf(id),
+      lacking(`what earlier visits stored${name ? ` for ${name}` : ""}`),
+    );
+    parts.push(`${index ? "," : ""}{"id":"${id}","records":{`, records, "}}");
+  }
+  const theirs = (await players.backup().catch(lacking("the players"))) ?? "[]";
+  const file = new Blob([...parts, '],"players":', theirs, "}"]);
+  if (file.size > MAX_MB * 1e6)
+    faults.push(`It is over the ${MAX_MB} MB that a restore takes. Delete a player or two.`);
+  return { file, faults };
+}
+
+/** @type {(storage: Stores, onFault: (error: unknown) => undefined) => Promise<Blob>} As the members of a JSON object. */
+async function recordsOf({ journal, local }, onFault) {
+  const records = new Map(await journal.transact("readonly", filedRecords).catch(onFault));
   for (const key of local.keys("").filter((key) => !LEFT_OUT.includes(kindOf(key)))) {
     const [filed, value] = [records.get(key), local.read(key)];
     if (value !== null) records.set(key, filed && key.startsWith("mistakes") ? filed.concat(value) : value);
   }
-  const parts = [...records].map(
-    ([key, value], index) =>
-      `${index ? "," : ""}${JSON.stringify(key)}:${JSON.stringify({ format: formatOf(key), value })}`,
+  return new Blob(
+    [...records].map(
+      ([key, value], index) =>
+        `${index ? "," : ""}${JSON.stringify(key)}:${JSON.stringify({ format: formatOf(key), value })}`,
+    ),
   );
-  const theirs = (await players.backup().catch(lacking("the players"))) ?? "[]";
-  const file = new Blob([`{"kind":"${KIND}","format":${FORMAT},"records":{`, ...parts, '},"players":', theirs, "}"]);
-  if (file.size > MAX_MB * 1e6)
-    faults.push(`It is over the ${MAX_MB} MB that a restore takes. Delete a player or two.`);
-  return { file, faults };
 }
 
 /** @type {(tables: Tables) => Promise<Entry[]>} */
@@ -80,15 +96,20 @@ async function filedRecords(tables) {
  * @param {Players} players
  * @returns {Promise<Restored>} Rejects, having changed nothing, if the file cannot be read.
  */
-export async function restoreBackup(file, storage, players) {
+export async function restoreBackup(file, { profiles }, players) {
   const backup = await readBackup(file);
-  const { byKind, small, faults } = sorted(backup.records, storage);
-  const added = { games: 0, reviews: 0, drills: 0, studies: 0, playersGames: 0 };
-  for (const { part, what, restore } of restorers(byKind)) {
+  /** @type {Restored} */
+  const restored = { added: { people: 0, games: 0, reviews: 0, drills: 0, studies: 0, playersGames: 0 }, faults: [] };
+  const { added, faults } = restored;
+  for (const { id, records } of backup.people) {
+    const name = nameIn(records.settings?.value);
     try {
-      added[part] = await storage.journal.transact("readwrite", restore);
+      const known = samePerson({ id, name }, profiles, backup.people.length === 1);
+      const owner = known ?? profiles.add(name, profiles.ids.includes(id) ? undefined : id);
+      if (!known) added.people++;
+      await restoreRecords(records, profiles.storesOf(owner), restored);
     } catch (error) {
-      faults.push(`Its ${what} could not be kept. ${messageOf(error)}`);
+      faults.push(`What ${name ?? "one person"} stored could not be kept. ${messageOf(error)}`);
     }
   }
   for (const player of backup.players) {
@@ -98,29 +119,65 @@ export async function restoreBackup(file, storage, players) {
       faults.push(`The player ${player?.name ?? "with no name"} could not be kept. ${messageOf(error)}`);
     }
   }
+  return restored;
+}
+
+/**
+ * Every browser has a first person, so that id alone says nothing. People with two different names are never joined by it.
+ * @param {import("./profiles.js").Profile} saved
+ * @param {Profiles} profiles
+ * @param {boolean} alone Whether the backup holds nobody else.
+ * @returns {string | undefined} Their id here.
+ */
+function samePerson({ id, name }, profiles, alone) {
+  const here = profiles.list();
+  const likeliest = alone ? profiles.currentId : id;
+  return (
+    here.find((other) => other.id === id && (id !== FIRST || isSameName(other.name, name))) ??
+    here.find((other) => isSameName(other.name, name)) ??
+    here.find((other) => other.id === likeliest && !(other.name && name))
+  )?.id;
+}
+
+/** @type {(records: Person["records"], storage: Stores, restored: Restored) => Promise<void>} It adds to `restored`. */
+async function restoreRecords(records, storage, { added, faults }) {
+  const { byKind, small, faults: damage } = sorted(records, storage);
+  faults.push(...damage);
+  for (const { part, what, restore } of restorers(byKind)) {
+    try {
+      added[part] += await storage.journal.transact("readwrite", restore);
+    } catch (error) {
+      faults.push(`Its ${what} could not be kept. ${messageOf(error)}`);
+    }
+  }
   const kept = small.map(([key, value]) => restoreSmall(storage.local, key, value));
   if (kept.includes(false))
     faults.push(
       "Its settings, puzzle counts or Python code last only for this visit: the browser would not store them.",
     );
-  for (const topic of /** @type {const} */ (["games", "drills", "studies", "local"])) storage.announce(topic);
-  return { added, faults };
+  for (const topic of /** @type {const} */ (["games", "results", "drills", "studies", "local"]))
+    storage.announce(topic);
 }
 
 /**
  * @param {File} file
- * @returns {Promise<{ records: Record<string, any>, players: any[] }>}
+ * @returns {Promise<{ people: Person[], players: any[] }>}
  */
 async function readBackup(file) {
   if (file.size > MAX_MB * 1e6) throw new Error(`${file.name} is over the limit of ${MAX_MB} MB.`);
   const backup = await new Response(file).json().catch(() => null);
   if (backup?.kind !== KIND) throw new Error(`${file.name} is not a backup made by this page, or it is cut short.`);
+  /** @type {any[]} */
+  const people = backup.format === 1 ? [{ id: FIRST, records: backup.records }] : [backup.people].flat();
   const isNewer = (/** @type {Entry} */ [key, record]) => record?.format > formatOf(key);
-  if (backup.format > FORMAT || Object.entries(backup.records ?? {}).some(isNewer))
+  if (backup.format > FORMAT || people.some((person) => Object.entries(person?.records ?? {}).some(isNewer)))
     throw new Error(`${file.name} was made by a newer version of this page. Reload to update it.`);
-  if (!(backup.records instanceof Object && Array.isArray(backup.players)))
+  if (
+    !people.every((person) => isProfileId(person?.id) && person.records instanceof Object) ||
+    !Array.isArray(backup.players)
+  )
     throw new Error(`${file.name} is damaged, so nothing was restored.`);
-  return backup;
+  return { people, players: backup.players };
 }
 
 /**

@@ -1,5 +1,5 @@
 /** @import { DBSchema, IDBPDatabase, IDBPObjectStore, StoreNames } from "idb" */
-import { openDB } from "idb";
+import { deleteDB, openDB } from "idb";
 
 import { describeFault } from "./faults.js";
 
@@ -85,6 +85,12 @@ export class Database {
     }
     this.#running.clear();
     this.#close();
+  }
+
+  /** Other tabs give up their connections when they are asked to. */
+  async delete() {
+    this.#close();
+    await deleteDB(this.#name);
   }
 
   async #open() {

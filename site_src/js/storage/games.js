@@ -67,6 +67,7 @@ export class Games {
     this.#local.write(`game:${saved.id}`, saved);
     if (outputs) this.#local.write(`output:${saved.id}`, outputs);
     this.#journal.flush("games");
+    if (saved.outcome) this.#journal.flush("results");
   }
 
   /**
@@ -111,7 +112,11 @@ export class Games {
     });
     // There may now be room for what waits.
     await this.#journal.flush("games");
-    return () => this.#journal.change("games", (tables) => restoreGames(tables, removed));
+    await this.#journal.flush("results");
+    return async () => {
+      await this.#journal.change("games", (tables) => restoreGames(tables, removed));
+      await this.#journal.flush("results");
+    };
   }
 
   /** @param {string} id It is no longer at hand. That is the end of a game that nobody has played in. */

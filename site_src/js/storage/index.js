@@ -1,29 +1,23 @@
 import { Database } from "./database.js";
 import { askToKeep, installOffer, isWorthKeeping } from "./keeping.js";
+import { Profiles } from "./profiles.js";
 import { UPGRADES } from "./schema.js";
 import { Stores } from "./stores.js";
 
+const [localArea, tabArea] = [() => localStorage, () => sessionStorage];
+
 /**
- * @param {string} owner The site's id. It begins every key and names the database, so two owners share nothing.
+ * @param {string} siteId It begins every key and names the databases, so two sites share nothing.
  * @param {(message: string) => void} report Is told of each fault once.
- * @returns {Stores} In the browser's storage, and in touch with the site's other tabs.
+ * @returns {Stores} The current person's.
  */
-export function openStorage(owner, report) {
-  const tabs = openChannel(owner);
-  const database = new Database(`${owner}#own`, UPGRADES);
-  const storage = new Stores({
-    owner,
-    database,
-    localArea: () => localStorage,
-    tabArea: () => sessionStorage,
-    report,
-    tellOtherTabs: (topic) => tabs?.postMessage(topic),
-  });
-  tabs?.addEventListener("message", ({ data }) => storage.hear(data));
-  addEventListener("pagehide", () =>
-    database.suspend(new Promise((resolve) => addEventListener("pageshow", resolve, { once: true }))),
+export function openStorage(siteId, report) {
+  const profiles = new Profiles({ siteId, localArea, tabArea, open: (owner, all) => openStores(owner, all, report) });
+  const storage = profiles.storesOf(profiles.currentId);
+  // They may have been removed in another tab.
+  addEventListener("storage", () =>
+    profiles.ids.includes(profiles.currentId) ? storage.hear("local") : location.reload(),
   );
-  addEventListener("storage", () => storage.hear("local"));
 
   installOffer.listen();
   const watching = /** @type {const} */ (["games", "drills", "studies"]).map((topic) =>
@@ -34,6 +28,19 @@ export function openStorage(owner, report) {
     }),
   );
   return storage;
+}
+
+/** @type {(owner: string, profiles: Profiles, report: (message: string) => void) => Stores} In touch with the other tabs. */
+function openStores(owner, profiles, report) {
+  const tabs = openChannel(owner);
+  const database = new Database(`${owner}#own`, UPGRADES);
+  const tellOtherTabs = (/** @type {string} */ topic) => tabs?.postMessage(topic);
+  const stores = new Stores({ owner, profiles, database, localArea, tabArea, report, tellOtherTabs });
+  tabs?.addEventListener("message", ({ data }) => stores.hear(data));
+  addEventListener("pagehide", () =>
+    database.suspend(new Promise((resolve) => addEventListener("pageshow", resolve, { once: true }))),
+  );
+  return stores;
 }
 
 /** @param {string} name Firefox refuses a channel where it blocks storage. */

@@ -8,7 +8,7 @@ import { makeQueue } from "../runtime/async.js";
 import { messageOf } from "../runtime/errors.js";
 import { kindOf } from "./formats.js";
 
-/** @typedef {"games" | "drills" | "studies" | "local"} Topic */
+/** @typedef {"games" | "results" | "drills" | "studies" | "local"} Topic Games change at each move, and results seldom. */
 /** @typedef {[key: string, value: any]} Entry */
 
 /**

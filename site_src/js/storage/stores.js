@@ -2,6 +2,7 @@
 
 /** @import { Database } from "./database.js" */
 /** @import { Topic } from "./journal.js" */
+/** @import { Profiles } from "./profiles.js" */
 /** @import { Schema } from "./schema.js" */
 import { Drills } from "./drills.js";
 import { Games } from "./games.js";
@@ -19,14 +20,19 @@ export class Stores {
    * It opens nothing.
    * @param {object} parts
    * @param {string} parts.owner Begins every key.
+   * @param {Profiles} parts.profiles
    * @param {Database<Schema>} parts.database
    * @param {() => Storage} parts.localArea
    * @param {() => Storage} parts.tabArea
    * @param {(message: string) => void} parts.report Is told of each fault once.
    * @param {(topic: Topic) => void} parts.tellOtherTabs
    */
-  constructor({ owner, database, localArea, tabArea, report, tellOtherTabs }) {
+  constructor({ owner, profiles, database, localArea, tabArea, report, tellOtherTabs }) {
     this.#tellOtherTabs = tellOtherTabs;
+    this.profiles = profiles;
+    /** The small things that everyone in this browser shares. */
+    this.device = profiles.device;
+    this.database = database;
     /** Settings, and other small things. */
     this.local = new SiteStorage(localArea, owner, report);
     /** What only this tab sees. A fault here costs nothing that the other does not report. */

@@ -22,14 +22,15 @@ export async function saveBackup({ referee, storage }) {
   referee.saveClock();
   const { file, faults } = await writeBackup(storage, playerService());
   download(`chess-gpt-backup-${new Date().toISOString().slice(0, 10)}.json`, file, "application/json");
-  if (faults.length === 0) storage.local.write("backedUp", Date.now());
+  if (faults.length === 0) storage.device.write("backedUp", Date.now());
   storage.announce("local");
   return faults;
 }
 
 /** @param {Restored} restored */
-function summaryOf({ added: { games, reviews, drills, studies, playersGames }, faults }) {
+function summaryOf({ added: { people, games, reviews, drills, studies, playersGames }, faults }) {
   const parts = [
+    people && (people === 1 ? "1 person" : `${people} people`),
     games && counted(games, "game"),
     reviews && counted(reviews, "review"),
     drills && counted(drills, "drill"),
@@ -46,7 +47,7 @@ function summaryOf({ added: { games, reviews, drills, studies, playersGames }, f
 /** @param {{ app: App }} props */
 export function Backup({ app }) {
   const [{ busy, text, faults = [], restored }, setOutcome] = useState(/** @type {Outcome} */ ({}));
-  const savedAt = app.storage.local.read("backedUp");
+  const savedAt = app.storage.device.read("backedUp");
 
   /** @param {() => Promise<Outcome>} work */
   async function run(work) {
@@ -69,7 +70,7 @@ export function Backup({ app }) {
     h(
       "p",
       { class: "muted small" },
-      "One file holds your games, studies, drills, players and settings. Restoring adds to what is here. ",
+      "One file holds the games, studies, drills, players and settings of everyone here. Restoring adds to what is here. ",
       typeof savedAt === "number" && `Your last backup is from ${DAY.format(savedAt)}.`,
     ),
     h(

@@ -22,7 +22,7 @@ const STEPS = [
 /** @param {App} app */
 async function isAtRisk({ storage }) {
   const isQuiet = Object.entries(QUIET_DAYS).some(
-    ([key, days]) => Date.now() - storage.local.read(key) < days * DAY_MS,
+    ([key, days]) => Date.now() - storage.device.read(key) < days * DAY_MS,
   );
   return !isQuiet && (await isWorthKeeping(storage)) && !(await askToKeep());
 }
@@ -45,7 +45,7 @@ export function KeepingOffer({ app }) {
   }
 
   function putOff() {
-    app.storage.local.write("keepingPutOff", Date.now());
+    app.storage.device.write("keepingPutOff", Date.now());
     app.storage.announce("local");
   }
 

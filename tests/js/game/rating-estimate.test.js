@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { estimateRating } from "../../../site_src/js/game/rating-estimate.js";
+import { ratingHistory } from "../../../site_src/js/game/rating-estimate.js";
 import { seededRandom } from "../support/games.js";
 
 test("the rating estimate closes in on a player's strength", () => {
@@ -16,14 +16,16 @@ test("the rating estimate closes in on a player's strength", () => {
       outcome: { result: won === (player === "w") ? "1-0" : "0-1" },
     };
   });
-  const [early, late] = [games.slice(0, 3), games].map((some) => estimateRating(some, 1200));
+  const history = ratingHistory(games, 1200);
+  const [early, late] = [history[2], history[99]];
   assert.ok(Math.abs(late.elo - 1900) < 2 * late.spread);
   assert.ok(late.spread < 100 && early.spread > 150);
-  assert.equal(
-    estimateRating(
+  assert.deepEqual(ratingHistory(games.slice(-3), 1200).at(-1), early);
+  assert.deepEqual(
+    ratingHistory(
       games.map((game) => ({ ...game, rated: false })),
       1200,
     ),
-    null,
+    [],
   );
 });

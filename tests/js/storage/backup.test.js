@@ -10,7 +10,7 @@ import { newService } from "../support/players.js";
 import { newDrill, newGame, openTab, played, savedMoves, SmallArea } from "../support/saving.js";
 import { pgnOf } from "../support/sites.js";
 
-const NOTHING = { games: 0, reviews: 0, drills: 0, studies: 0, playersGames: 0 };
+const NOTHING = { people: 0, games: 0, reviews: 0, drills: 0, studies: 0, playersGames: 0 };
 const STUDY = { id: "s", name: "Najdorf", chapters: [{ pgn: "e4 c5" }] };
 const REVIEW = {
   judge: "Stockfish",
@@ -43,7 +43,7 @@ test("a backup restores everything, replaces nothing, and adds nothing a second 
   const file = await backupOf(old);
   fresh.storage.local.write("settings", { level: 1200 });
   await fresh.storage.drills.add([newDrill("b", { solved: true })]);
-  const added = { games: 1, reviews: 1, drills: 1, studies: 1, playersGames: 1 };
+  const added = { people: 0, games: 1, reviews: 1, drills: 1, studies: 1, playersGames: 1 };
   assert.deepEqual(await restore(file, fresh), { added, faults: [] });
   assert.deepEqual(await fresh.players.reportGames("name:ann"), await old.players.reportGames("name:ann"));
   assert.deepEqual(await fresh.storage.drills.list(), [newDrill("a"), newDrill("b", { solved: true })]);
@@ -113,11 +113,11 @@ for (const fault of ["QuotaExceededError", "SecurityError"]) {
 
 test("damaged parts are counted, and the rest is restored", async () => {
   const backup = JSON.parse(await (await backupOf(await furnished())).text());
-  backup.records.mistakes.value.push(null, { fen: 7 });
-  Object.assign(backup.records, { "game:x": { format: 2, value: {} }, "review:x": null, python: null });
+  backup.people[0].records.mistakes.value.push(null, { fen: 7 });
+  Object.assign(backup.people[0].records, { "game:x": { format: 2, value: {} }, "review:x": null, python: null });
   backup.players.push({ ...backup.players[0], name: "Cy", games: [{}] }, null);
   assert.deepEqual(await restore(asFile(JSON.stringify(backup)), browser()), {
-    added: { games: 1, reviews: 1, drills: 2, studies: 1, playersGames: 1 },
+    added: { people: 0, games: 1, reviews: 1, drills: 2, studies: 1, playersGames: 1 },
     faults: [
       ...["2 drills", "1 game", "1 review", "1 other record"].map((what) => `Damaged, and left out: ${what}.`),
       ...["Cy", "with no name"].map(

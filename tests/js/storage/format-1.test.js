@@ -5,7 +5,7 @@ import { test } from "node:test";
 
 import { Drafts } from "../../../site_src/js/game/drafts.js";
 import { parseLink } from "../../../site_src/js/game/link.js";
-import { estimateRating } from "../../../site_src/js/game/rating-estimate.js";
+import { ratingHistory } from "../../../site_src/js/game/rating-estimate.js";
 import { botOf, openApp, preferring } from "../support/app.js";
 import { readJson, sans } from "../support/games.js";
 import { MemoryArea } from "../support/storage.js";
@@ -51,7 +51,7 @@ test("every game opens with its seats, clocks, marks, outcome and the model's ou
     assertHolds(await app.archive.read(id), { ...fields, plies });
   }
   assert.equal((await app.archive.read(rows.find(({ rated }) => rated).id)).seats.b.settings.temperature, 1);
-  assert.equal(estimateRating(rows, 1500).games, 1);
+  assert.equal(ratingHistory(rows, 1500).length, 1);
   assert.deepEqual(notices, []);
 });
 

@@ -106,6 +106,19 @@ test("the players' database opens as it was", async () => {
   assert.deepEqual(await new PlayerStore(players.name).habits("name:bo"), players.stores.habits.records[0]);
 });
 
+test("it all becomes the first person's, and a second person starts with nothing", async () => {
+  const area = areaWith(localStorage);
+  const { profiles } = openTab({ area, siteId }).storage;
+  profiles.choose(profiles.add("Kim"));
+  const { storage } = openTab({ area, siteId });
+  assert.deepEqual(
+    [await storage.games.list(), await storage.drills.list(), storage.local.keys("")],
+    [[], [], ["settings"]],
+  );
+  profiles.choose(profiles.ids[0]);
+  await assertWhole(openTab({ area, siteId }));
+});
+
 test("its backup is restored whole", async () => {
   const tab = openTab({ siteId });
   const restored = await restoreBackup(
@@ -113,7 +126,10 @@ test("its backup is restored whole", async () => {
     tab.storage,
     newService("restored"),
   );
-  assert.deepEqual(restored, { added: { games: 3, reviews: 2, drills: 3, studies: 0, playersGames: 2 }, faults: [] });
+  assert.deepEqual(restored, {
+    added: { people: 0, games: 3, reviews: 2, drills: 3, studies: 0, playersGames: 2 },
+    faults: [],
+  });
   await assertWhole(tab);
   await assertPlayerWhole("restored");
 });

@@ -5,6 +5,7 @@ import "fake-indexeddb/auto";
 import assert from "node:assert/strict";
 
 import { Database } from "../../../site_src/js/storage/database.js";
+import { Profiles } from "../../../site_src/js/storage/profiles.js";
 import { UPGRADES } from "../../../site_src/js/storage/schema.js";
 import { Stores } from "../../../site_src/js/storage/stores.js";
 
@@ -34,14 +35,18 @@ export function openStores({
   tabArea = new MemoryArea(),
   siteId = "site",
   notify = assert.fail,
-  database = new Database(databaseName(area, siteId), UPGRADES),
+  database,
 } = {}) {
-  return new Stores({
-    owner: siteId,
-    database,
-    localArea: () => area,
-    tabArea: () => tabArea,
-    report: notify,
-    tellOtherTabs() {},
-  });
+  const areas = { localArea: () => area, tabArea: () => tabArea };
+  const open = (owner, profiles) =>
+    new Stores({
+      owner,
+      profiles,
+      database: (owner === siteId && database) || new Database(databaseName(area, owner), UPGRADES),
+      ...areas,
+      report: notify,
+      tellOtherTabs() {},
+    });
+  const profiles = new Profiles({ siteId, ...areas, open });
+  return profiles.storesOf(profiles.currentId);
 }

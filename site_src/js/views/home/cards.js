@@ -5,9 +5,8 @@
 /** @import { GameRow } from "../../storage/games.js" */
 /** @import { IconName } from "../icons.js" */
 import { h } from "preact";
-import { estimateRating, RATING_GAMES } from "../../game/rating-estimate.js";
 import { isBegun } from "../../game/record.js";
-import { DEFAULT_LEVEL, levelOf, playerElo } from "../../game/seats.js";
+import { levelOf } from "../../game/seats.js";
 import { opposite } from "../../rules/moves.js";
 import { counted } from "../../runtime/counting.js";
 import { Button } from "../controls.js";
@@ -27,15 +26,11 @@ const DAY = new Intl.DateTimeFormat(undefined, { day: "numeric", month: "short" 
 export function Cards({ app }) {
   const { game, bot, settings } = app.state;
   const stored = useStored(app, ["games", "drills"], () =>
-    Promise.all([
-      app.storage.games.list({ limit: 10 * LATEST_GAMES }),
-      app.storage.games.list({ rated: true, limit: RATING_GAMES }),
-      app.storage.drills.counts(Date.now()),
-    ]),
+    Promise.all([app.storage.games.list({ limit: 10 * LATEST_GAMES }), app.storage.drills.counts(Date.now())]),
   );
   if (!stored) return null;
-  const [games, rated, drills] = stored;
-  const estimate = estimateRating(rated, playerElo(app.state) ?? DEFAULT_LEVEL);
+  const [games, drills] = stored;
+  const estimate = app.standing.history.at(-1);
   const suggested = estimate && !bot.manifest?.persona ? LEVEL_STEP * Math.round(estimate.elo / LEVEL_STEP) : undefined;
   const level = levelOf(app.state, suggested);
   const others = games.filter(({ id, player }) => player && id !== game.id).slice(0, LATEST_GAMES);
@@ -74,7 +69,7 @@ export function Cards({ app }) {
         id: "rating-estimate",
         title: estimate ? `Your rating: ${estimate.elo} ± ${estimate.spread}` : "Your rating",
         text: estimate
-          ? `On Lichess's scale, from ${counted(estimate.games, "game")}.`
+          ? `On Lichess's scale, from ${counted(app.standing.history.length, "game")}.`
           : "Estimated from games with no help.",
       },
       !estimate && settings.rating === null && h(Button, { onClick: openSettings }, "Set it"),

@@ -36,7 +36,7 @@ export function fetchGames(app, account, request, onStored) {
       else
         say(`Fetched ${counted(added, "game")} from ${site}…`, added > 0 && missing > 0 ? added / missing : undefined);
     }
-    const stores = { service: list.service, keys: app.storage.local };
+    const stores = { service: list.service, keys: app.storage.device };
     try {
       await downloadGames(stores, account, { ...request, signal, onProgress });
     } finally {
