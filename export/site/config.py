@@ -19,7 +19,9 @@ def site_config(parts: Parts, release: str) -> dict[str, Any]:
         "models": [{"id": bot.id, "url": bot.folder.url, "manifest": asdict(bot.manifest)} for bot in parts.bots],
         "vocab": parts.data.url_of("vocab.json"),
         "runtime": {"url": runtime.url_of(packages.RUNTIME_WASM), "bytes": len(runtime.files[packages.RUNTIME_WASM])},
-        "data": {PurePosixPath(name).stem: parts.data.url_of(name) for name in parts.data.files},
+        "data": {
+            PurePosixPath(name).stem: part.url_of(name) for part in (parts.data, parts.puzzles) for name in part.files
+        },
         "ratingScales": SCALES,
         "thinkEdgesS": THINK_EDGES_S,
         "engine": _engine(parts),

@@ -23,7 +23,8 @@ def _notice(name: str) -> str:
 
 
 def package_credit(package: Package, folder: Folder) -> Credit:
-    text = folder.files["LICENSE"].decode() if "LICENSE" in folder.files else _notice(package.label)
+    own = [body.decode() for name, body in folder.files.items() if name.startswith("LICENSE")]
+    text = own[0] if own else _notice(package.label)
     if package is ENGINE:  # the GPL asks for its text, and for the notice's word on where the source is
         text += "\n" + folder.files[ENGINE_LICENCE].decode()
     return Credit(
@@ -34,6 +35,11 @@ def package_credit(package: Package, folder: Folder) -> Credit:
 def pieces_credit() -> Credit:
     homepage = "https://commons.wikimedia.org/wiki/Category:SVG_chess_pieces/Standard"
     return Credit(name="Chess pieces", licence="CC BY-SA 3.0", homepage=homepage, text=_notice("pieces"))
+
+
+def puzzles_credit() -> Credit:
+    homepage = "https://database.lichess.org/#puzzles"
+    return Credit(name="Puzzles", licence="CC0 1.0", homepage=homepage, text=_notice("puzzles"))
 
 
 def encoder_credit() -> Credit:

@@ -16,6 +16,8 @@ _STATEMENT = r"""(?:^|(?<=;))(?:import|export)\b(?:[\w\s{},*$]+?\bfrom)?\s*"""
 _NAME = r"""(?P<quote>["'])(?P<name>[^"'\n]+)(?P=quote)"""
 STATIC_IMPORT = re.compile(_STATEMENT + _NAME, re.MULTILINE)
 ANY_IMPORT = re.compile(rf"(?P<lead>{_STATEMENT}|\bimport\(\s*){_NAME}", re.MULTILINE)
+# All that keeps a library of one file and one export from being an ES module.
+COMMONJS_EXPORT = re.compile(rb"^module\.exports =", re.MULTILINE)
 
 COMMENT = re.compile(rb"^ *(?:/\*\*(?:(?!\*/).)*\*/|// [^\n]*)$", re.MULTILINE | re.DOTALL)
 
@@ -50,7 +52,8 @@ def library_folder(package: Package, files: Mapping[str, bytes], targets: Mappin
     linked = dict(files)
     for entry in package.entries.values():
         siblings = {name: "./" + "../" * entry.count("/") + path for name, path in package.entries.items()}
-        linked[entry] = _relink(link(entry, files[entry], targets), siblings.get)
+        source = COMMONJS_EXPORT.sub(b"export default", files[entry])
+        linked[entry] = _relink(link(entry, source, targets), siblings.get)
     return Folder(label=package.label, files=linked, on_demand=package.on_demand)
 
 

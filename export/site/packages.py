@@ -96,6 +96,15 @@ SCHEDULER = Package(
     licence="MIT",
     homepage="https://github.com/open-spaced-repetition/ts-fsrs",
 )
+GLICKO = Package(
+    name="glicko2-lite",
+    version="5.0.0",
+    integrity="sha512-iUz9VSAEBGi9jfHYKoio0n0Wi4BamXTg2Yj1LHuhq3wSzBDEhuXxLlrtQd9BeOxW/GCvznAuH4s4mMwOw/ovFQ==",
+    keep=("LICENSE.txt", "index.js"),
+    entries={"glicko2-lite": "index.js"},
+    licence="MIT",
+    homepage="https://github.com/kenany/glicko2-lite",
+)
 DATABASE = Package(
     name="idb",
     version="8.0.4",
@@ -134,4 +143,4 @@ ENGINE = Package(
 )
 
 # Each comes after those that it imports.
-ALWAYS = (PREACT, SIGNALS_CORE, SIGNALS, BOARD, DATABASE, RUNTIME, TOKENIZER, SCHEDULER, UNZIP)
+ALWAYS = (PREACT, SIGNALS_CORE, SIGNALS, BOARD, DATABASE, RUNTIME, TOKENIZER, SCHEDULER, GLICKO, UNZIP)

@@ -13,6 +13,7 @@ from export.site.folders import Folder, read_tree
 from export.site.python import python_chess
 from export.site.vendor import package_files
 
+PUZZLES = "puzzles.json"
 PYTHON_PAGE = ("js/play/python/", "js/views/lab/python/")
 
 
@@ -20,6 +21,7 @@ PYTHON_PAGE = ("js/play/python/", "js/views/lab/python/")
 class Parts:
     app: Folder
     data: Folder
+    puzzles: Folder
     libraries: Mapping[str, Folder]  # by npm name
     bots: Sequence[Bot]
     encoder: Folder | None
@@ -29,7 +31,14 @@ class Parts:
     @property
     def folders(self) -> list[Folder]:
         optional = [folder for folder in (self.encoder, self.python_chess) if folder]
-        return [self.app, self.data, *self.libraries.values(), *(bot.folder for bot in self.bots), *optional]
+        return [
+            self.app,
+            self.data,
+            self.puzzles,
+            *self.libraries.values(),
+            *(bot.folder for bot in self.bots),
+            *optional,
+        ]
 
 
 def gather(
@@ -53,9 +62,14 @@ def gather(
         encoder_folder = Folder(label="encoder", files=files, on_demand=True)
         credited.append(credits.encoder_credit())
 
+    data = read_tree(SITE_SOURCE / "data") | {"vocab.json": json.dumps(VOCAB, separators=(",", ":")).encode()}
+    own_puzzles = data.pop(PUZZLES)
+    if not puzzles:
+        credited.append(credits.puzzles_credit())
     return Parts(
         app=_app(targets, python=python),
-        data=_data(puzzles),
+        data=Folder(label="data", files=data),
+        puzzles=Folder(label="puzzles", files={PUZZLES: puzzles or own_puzzles}, on_demand=True),
         libraries=libraries,
         bots=bots,
         encoder=encoder_folder,
@@ -74,8 +88,3 @@ def _app(targets: Mapping[str, str], *, python: bool) -> Folder:
         if python or not name.startswith(PYTHON_PAGE)
     }
     return Folder(label="app", files=linked)
-
-
-def _data(puzzles: bytes | None) -> Folder:
-    files = read_tree(SITE_SOURCE / "data") | {"vocab.json": json.dumps(VOCAB, separators=(",", ":")).encode()}
-    return Folder(label="data", files=files | ({"puzzles.json": puzzles} if puzzles else {}))

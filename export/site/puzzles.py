@@ -9,8 +9,8 @@ from chess_gpt.core.errors import UserError
 from chess_gpt.games.puzzles import Puzzle, read_puzzles
 from chess_gpt.games.report import Report
 
-FORMAT = 1
-MAX_PUZZLES = 5000  # about 300 KB gzipped; Lichess's whole file has millions
+FORMAT = 2
+MAX_PUZZLES = 10_000  # about 500 KB gzipped; Lichess's whole file has millions
 
 
 def site_puzzles(path: Path) -> bytes:
@@ -28,8 +28,6 @@ def site_puzzles(path: Path) -> bytes:
         raise UserError(f"{path} has no usable puzzle; --puzzles takes a CSV like that of `chess-gpt fetch puzzles`.")
     if seen > MAX_PUZZLES:
         print(f"The site takes a sample of {MAX_PUZZLES:,} of these {seen:,} puzzles.", file=sys.stderr)
-    rows = [
-        {"id": one.id, "fen": one.fen, "moves": list(one.moves), "rating": one.rating, "themes": list(one.themes)}
-        for one in kept
-    ]
-    return json.dumps({"format": FORMAT, "puzzles": rows}, separators=(",", ":")).encode()
+    rows = ([one.id, one.fen, " ".join(one.moves), one.rating, " ".join(one.themes)] for one in kept)
+    lines = ",\n".join(json.dumps(row, separators=(",", ":")) for row in rows)
+    return f'{{"format":{FORMAT},"puzzles":[\n{lines}\n]}}\n'.encode()

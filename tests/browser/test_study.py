@@ -218,7 +218,7 @@ def test_pasted_and_dropped_things_open_or_say_why_not(open_page, mock_site):
     player.go("Study")
     page.get_by_label("Choose files").set_input_files(CASES / "windows-1251.pgn")
     page.get_by_label("Alphabet").select_option(label="Cyrillic")
-    expect(page.locator(".study-example")).to_contain_text("Иванов")
+    expect(page.locator("dialog code")).to_contain_text("Иванов")
     player.answer("It looks right")
     expect(page.locator(".study-title")).to_contain_text("Иванов")
     page.goto(f"{mock_site.url}#/study?id=gone")

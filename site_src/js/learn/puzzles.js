@@ -3,7 +3,7 @@
 /** @import { SiteStorage } from "../storage/local.js" */
 /** @import { Attempt } from "./attempt.js" */
 
-const PUZZLE_FORMAT = 1;
+const PUZZLE_FORMAT = 2;
 
 /**
  * @typedef {object} Puzzle
@@ -22,7 +22,15 @@ export function parsePuzzles(json) {
   const { format, puzzles } = JSON.parse(json);
   if (format !== PUZZLE_FORMAT)
     throw new Error(`The puzzle file has format ${format}, but this page reads format ${PUZZLE_FORMAT}.`);
-  return puzzles;
+  return puzzles.map(
+    (/** @type {[string, string, string, number | null, string]} */ [id, fen, moves, rating, themes]) => ({
+      id,
+      fen,
+      moves: moves.split(" "),
+      rating,
+      themes: themes.split(" ").filter(Boolean),
+    }),
+  );
 }
 
 /**

@@ -176,14 +176,14 @@ def test_puzzles_come_from_the_file_given(built):
     Path("mine.csv").write_text(f"00008,{PUZZLE}\n")
     build("--puzzles", "mine.csv")
     [puzzle] = json.loads((DIST / built()["data"]["puzzles"]).read_bytes())["puzzles"]
-    assert (puzzle["id"], puzzle["moves"][1], puzzle["rating"]) == ("00008", "e6e7", 1913)
-    assert puzzle["themes"] == ["crushing", "long"]
+    assert puzzle == ["00008", *PUZZLE.split(",")[:2], 1913, "crushing long"]
+    assert built()["data"]["puzzles"] not in (DIST / "sw.js").read_text(), "they are stored only when first needed"
 
 
 def test_a_long_puzzle_file_is_sampled_throughout(monkeypatch):
     monkeypatch.setattr(puzzles, "MAX_PUZZLES", 20)
     Path("long.csv").write_text("".join(f"{number},{PUZZLE}\n" for number in range(200)))
-    numbers = {int(puzzle["id"]) for puzzle in json.loads(puzzles.site_puzzles(Path("long.csv")))["puzzles"]}
+    numbers = {int(puzzle[0]) for puzzle in json.loads(puzzles.site_puzzles(Path("long.csv")))["puzzles"]}
     assert len(numbers) == 20
     assert min(numbers) < 100 < max(numbers)
 

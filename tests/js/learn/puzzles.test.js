@@ -46,7 +46,7 @@ test("a puzzle is chosen by theme and rating, and those already met come last", 
     ].map(choose),
     ["1500", "2000", "800", "2000", undefined],
   );
-  assert.throws(() => parsePuzzles('{"format":2}'), /format 2/);
+  assert.throws(() => parsePuzzles('{"format":3}'), /format 3/);
 });
 
 test("any mate solves a puzzle", async () => {
