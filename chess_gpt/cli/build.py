@@ -35,6 +35,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add_encoding(parser)
     parser.add_argument("--out", type=Path, default=Path("dist"), help="the folder to write (default: dist)")
+    parser.add_argument(
+        "--cast",
+        action="append",
+        metavar="FILE",
+        help="offer only the opponents in the files named; `default` is the shipped cast; repeatable",
+    )
     parser.add_argument("--puzzles", type=Path, metavar="FILE", help="take the puzzles from a CSV in Lichess's columns")
     parser.add_argument("--python", action="store_true", help="add the Python page (14 MB, loaded only when opened)")
     parser.add_argument(
@@ -70,6 +76,7 @@ def run(args: argparse.Namespace) -> None:
         bots = build_site(
             out,
             [*players, *bundles],
+            casts=args.cast or ["default"],
             puzzles=args.puzzles,
             python=args.python,
             engine=not args.no_engine,

@@ -5,7 +5,9 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from chess_gpt.core.errors import UserError
+from chess_gpt.play.cast import read_cast
 from export.site.bots import Bot, load_bots
+from export.site.cast import site_cast
 from export.site.output import check_site_folder, write_site
 from export.site.parts import gather
 from export.site.puzzles import site_puzzles
@@ -16,6 +18,7 @@ def build_site(
     out: Path,
     bundles: Sequence[str | Path],
     *,
+    casts: Sequence[str | Path] = ("default",),
     puzzles: Path | None = None,
     python: bool = False,
     engine: bool = True,
@@ -26,6 +29,7 @@ def build_site(
     bots = load_bots(bundles)
     parts = gather(
         bots=bots,
+        cast=site_cast(list(map(read_cast, casts)), bots),
         puzzles=site_puzzles(puzzles) if puzzles else None,
         python=python,
         engine=engine,

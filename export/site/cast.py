@@ -40,7 +40,9 @@ def site_cast(casts: Sequence[Cast], bots: Sequence[Bot]) -> SiteCast:
     everyone = {character.id: character for cast in casts for character in cast.characters}.values()
     kept = sorted((each for each in everyone if low <= each.rating <= high), key=lambda each: each.rating)
     if left_out := ", ".join(each.name for each in everyone if each not in kept):
-        print(f"{player.manifest.name} plays from {low} to {high}, so the cast goes without {left_out}.", file=sys.stderr)
+        print(
+            f"{player.manifest.name} plays from {low} to {high}, so the cast goes without {left_out}.", file=sys.stderr
+        )
     pictures = Folder(label="cast", files={_picture_name(each): each.picture.read_bytes() for each in kept})
     characters = [
         {

@@ -9,6 +9,7 @@ from chess_gpt.core.paths import SITE_SOURCE
 from chess_gpt.core.vocab import VOCAB
 from export.site import credits, modules, packages
 from export.site.bots import Bot
+from export.site.cast import SiteCast
 from export.site.folders import Folder, read_tree
 from export.site.python import python_chess
 from export.site.vendor import package_files
@@ -24,6 +25,7 @@ class Parts:
     puzzles: Folder
     libraries: Mapping[str, Folder]  # by npm name
     bots: Sequence[Bot]
+    cast: SiteCast
     encoder: Folder | None
     python_chess: Folder | None
     credits: Sequence[credits.Credit]
@@ -31,6 +33,7 @@ class Parts:
     @property
     def folders(self) -> list[Folder]:
         optional = [folder for folder in (self.encoder, self.python_chess) if folder]
+        optional += [self.cast.pictures] if self.cast.characters else []
         return [
             self.app,
             self.data,
@@ -42,11 +45,17 @@ class Parts:
 
 
 def gather(
-    *, bots: Sequence[Bot], puzzles: bytes | None, python: bool, engine: bool, encoder: Mapping[str, Path] | None
+    *,
+    bots: Sequence[Bot],
+    cast: SiteCast,
+    puzzles: bytes | None,
+    python: bool,
+    engine: bool,
+    encoder: Mapping[str, Path] | None,
 ) -> Parts:
     libraries: dict[str, Folder] = {}
     targets: dict[str, str] = {}
-    credited = [credits.pieces_credit()]
+    credited = [credits.pieces_credit(), *cast.credits]
     for package in (*packages.ALWAYS, *[packages.ENGINE] * engine, *[packages.PYODIDE] * python):
         folder = modules.library_folder(package, package_files(package), targets)
         libraries[package.name] = folder
@@ -72,6 +81,7 @@ def gather(
         puzzles=Folder(label="puzzles", files={PUZZLES: puzzles or own_puzzles}, on_demand=True),
         libraries=libraries,
         bots=bots,
+        cast=cast,
         encoder=encoder_folder,
         python_chess=chess_folder,
         credits=credited,

@@ -7,6 +7,19 @@
  * @property {any} manifest The bundle's manifest.json.
  */
 
+/**
+ * One of the cast.
+ * @typedef {object} Character
+ * @property {string} id
+ * @property {string} name
+ * @property {string} picture
+ * @property {string} line How it plays.
+ * @property {number} rating On Lichess's scale.
+ * @property {string} botId The site's model that plays it.
+ * @property {{ w: string[], b: string[] }} openings Their names.
+ * @property {{ level: number, w: string, b: string }} plays The level and, for each colour, the style to give that model.
+ */
+
 /** @typedef {{ url: string, bytes: number }} SiteFile */
 
 /**
@@ -16,6 +29,7 @@
  * @property {string} release
  * @property {string} assets The folder that holds js/, css/ and img/.
  * @property {SiteModel[]} models The first is preselected. The mock model is not among them.
+ * @property {Character[]} cast Weakest first; empty if no model of the site can play it.
  * @property {string} vocab The token list, for models that bring none.
  * @property {SiteFile} runtime onnxruntime's WebAssembly file.
  * @property {Record<string, string>} data The files of site_src/data, by name without the extension.
@@ -50,6 +64,7 @@ function parseConfig(json, pageUrl) {
     id: `chess-gpt:${new URL(".", pageUrl).pathname}`,
     assets: absolute(raw.assets),
     models: raw.models.map(located),
+    cast: raw.cast.map((/** @type {Character} */ each) => ({ ...each, picture: absolute(each.picture) })),
     vocab: absolute(raw.vocab),
     runtime: located(raw.runtime),
     data: eachAbsolute(raw.data),

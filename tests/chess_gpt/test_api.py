@@ -24,7 +24,7 @@ def test_a_seed_replays_the_game():
 
 
 def test_the_level_is_the_nearest_offered():
-    assert [chess_gpt.Bot(level=level).level for level in (None, 1350, 100)] == [1500, 1350, 800]
+    assert [chess_gpt.Bot(level=level).level for level in (None, 1350, 100)] == [1500, 1350, 400]
 
 
 def test_a_forecast_is_what_the_command_prints():
