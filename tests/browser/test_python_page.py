@@ -2,6 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.panels import assert_sound_layout, link, play, user
+from tests.manual import ROOT, examples
 
 PYTHON = "#/lab?tab=python"
 PYTHON_START_MS = 240_000
@@ -68,6 +69,12 @@ def test_the_example_plays_on_a_phone(open_page, python_site):
     user(page).press(user(page).link("Play against it"))
     page.evaluate("chessGpt.config.temperature = 0; chessGpt.loadFen('1n6/P7/8/4k3/8/8/8/K7 b - - 0 1')")
     assert play(page, "Ke6")["moves"][1].startswith("axb8=")  # it loves a capture
+
+    (manuals,) = examples(ROOT / "docs" / "lab.md", "python")
+    page.evaluate("(hash) => (location.hash = hash)", PYTHON)
+    run(page, manuals.content, "Your code is the opponent")
+    page.evaluate("chessGpt.loadFen('1n6/P7/8/4k3/8/8/8/K7 b - - 0 1')")
+    assert play(page, "Ke6")["moves"][1].startswith("axb8=")
 
 
 def test_faults_are_shown_and_an_endless_loop_can_be_stopped(open_page, python_site):

@@ -9,6 +9,7 @@ from playwright.sync_api import Error, expect
 
 from chess_gpt.bundle import DEFAULT_BUNDLE, update_manifest
 from tests.browser.player import Player
+from tests.manual import ROOT, examples
 
 CASES = json.loads((Path(__file__).parents[1] / "cases" / "positions.json").read_text(encoding="utf-8"))
 NAME = "</script><b>"
@@ -23,6 +24,12 @@ FAULTS = {
 @pytest.fixture
 def script(open_page, mock_site):
     return Player(open_page(f"{mock_site.url}#/play"))
+
+
+def test_the_manuals_example_plays(script):
+    (example,) = examples(ROOT / "docs" / "socket.md", "js")
+    state = script.page.evaluate(f"async () => {{ {example.content} return chessGpt.state(); }}")
+    assert (state["model"], len(state["moves"])) == ("Loves captures", 2)
 
 
 def test_typed_moves_and_positions_are_taken_or_refused(script):
