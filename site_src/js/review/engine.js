@@ -38,7 +38,7 @@ import { SearchQueue } from "./queue.js";
  * On Lichess's analysed games the two agree near equality, and part by this ratio beyond it.
  */
 const [EQUAL_CP, CP_RATIO] = [50, 1.3];
-const LINE_PLIES = 8;
+const LINE_PLIES = 12;
 
 /** @param {string} fen Stockfish refuses more promoted pieces than there are missing pawns. */
 export function stockfishAccepts(fen) {

@@ -1,0 +1,35 @@
+// Why the reply to a move works: what the move stopped guarding, opened, blocked or ignored.
+
+/** @import { Fact, Step } from "./facts.js" */
+import { attackersOf, exchangeGain, gainAt, isBetween, isMate, passed, played, reaches } from "./board.js";
+import { factOf, isCastling, stepsOf } from "./facts.js";
+import { targetsOf } from "./tactics.js";
+
+/**
+ * `square` is where the reply lands. Their men, in order:
+ * - `unguards`: the man that moved. `blocks`: that man, and the one that it cuts off from the square.
+ * - `opens`: the man that moved, and the enemy that it lets through. `ignores`: the enemy that already threatened it.
+ * @typedef {"unguards" | "blocks" | "opens" | "ignores"} CauseKind
+ */
+
+/** @type {(step: Step, reply: Step, tactic?: Fact) => Fact | undefined} `tactic` is what the reply itself does. */
+export function causeOf(step, reply, tactic) {
+  const { before, after, from, to } = step;
+  const square = reply.to;
+  if (square === to || isCastling(step) || isCastling(reply)) return undefined;
+  if (isBetween(from, reply.from, square)) return factOf("opens", step, [from, reply.from], { square });
+
+  const waiting = passed(before);
+  if (!waiting?.legalMoves().includes(reply.move) || waiting.victim(reply.move) !== after.victim(reply.move))
+    return undefined;
+  const [then, now] = [waiting, after].map((position) => exchangeGain(position, reply.move));
+  const [earlier] = stepsOf(waiting, [reply.uci]);
+  const forked = tactic?.kind === "fork" && String(targetsOf(earlier)) === String(targetsOf(reply));
+  const worked = isMate(reply.after) ? isMate(earlier.after) : then >= now && (then > 0 || (forked && then === 0));
+  if (worked) return factOf("ignores", step, [reply.from], { square });
+
+  if (then >= now && !(isMate(reply.after) && gainAt(played(waiting, reply.move), square) > 0)) return undefined;
+  const guard = attackersOf(before, square, step.mover).find((at) => !reaches(after, at === from ? to : at, square));
+  if (guard === from) return factOf("unguards", step, [from], { square });
+  return guard === undefined ? undefined : factOf("blocks", step, [from, guard], { square });
+}

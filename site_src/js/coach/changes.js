@@ -1,0 +1,133 @@
+// What changes for the worse after a move that loses no material, and does not after the better one.
+
+/** @import { Color } from "../rules/moves.js" */
+/** @import { Position } from "../rules/position.js" */
+/** @import { Fact, Step } from "./facts.js" */
+import { BISHOP, KING, KNIGHT, opposite, PAWN, QUEEN } from "../rules/moves.js";
+import { filesApart, isPassed, leadOf, menOf, rankFor, reaches, scopeOf, typeAt, WORTH } from "./board.js";
+import { factOf, isCastling, origin } from "./facts.js";
+import { develops } from "./purposes.js";
+
+/**
+ * Their men, in order:
+ * - `kingCover`: the king, and the pawn that stops covering it. `noCastling`: the king.
+ * - `passedPawn`: the enemy pawn. `doubledPawns`: the pawn that joins another on its file. `isolatedPawn`: that pawn.
+ * - `shutIn`: the piece, left with `count` squares. `chased`: the attacker, and the piece that then moves.
+ * - `undeveloped`: the knights and bishops still at home. `pawnEnding`, `queensOff`: none.
+ * @typedef {"kingCover" | "noCastling" | "passedPawn" | "doubledPawns" | "isolatedPawn" | "shutIn" | "chased"
+ *   | "undeveloped" | "pawnEnding" | "queensOff"} ChangeKind
+ */
+
+/** Further on, a change is too far from the move to be its doing. */
+const PLIES = 4;
+const OPENING_MOVES = 14;
+const CASTLING_RIGHTS = { w: 3, b: 12 };
+
+/** @type {(position: Position, color: Color) => number[]} The pawns just in front of a king on a wing, while a queen is about. */
+function coverOf(position, color) {
+  const king = position.kingSquare(color);
+  if (menOf(position, opposite(color), QUEEN).length === 0 || [3, 4].includes(king & 7)) return [];
+  const ahead = (/** @type {number} */ pawn) => rankFor(pawn, color) - rankFor(king, color);
+  return menOf(position, color, PAWN).filter((pawn) => filesApart(pawn, king) <= 1 && [1, 2].includes(ahead(pawn)));
+}
+
+/** @type {(position: Position, color: Color, alike: (pawn: number, others: number[]) => boolean) => number[]} */
+function pawnsThat(position, color, alike) {
+  const pawns = menOf(position, color, PAWN);
+  const othersOf = (/** @type {number} */ pawn) => pawns.filter((other) => other !== pawn);
+  return pawns.filter((pawn) => alike(pawn, othersOf(pawn)));
+}
+
+/** @type {(position: Position, color: Color) => number[]} */
+const passers = (position, color) => pawnsThat(position, color, (pawn) => isPassed(position, pawn));
+/** @type {(position: Position, color: Color) => number[]} */
+const doubled = (position, color) =>
+  pawnsThat(position, color, (pawn, others) => others.some((other) => filesApart(pawn, other) === 0));
+/** @type {(position: Position, color: Color) => number[]} */
+const isolated = (position, color) =>
+  pawnsThat(position, color, (pawn, others) => others.every((other) => filesApart(pawn, other) !== 1));
+/** @type {(position: Position, color: Color) => number[]} */
+const minors = (position, color) => [...menOf(position, color, KNIGHT), ...menOf(position, color, BISHOP)];
+/** @type {(position: Position, types: number[]) => boolean} */
+const lacks = (position, types) => position.squares.every((_, square) => !types.includes(typeAt(position, square)));
+
+/**
+ * @typedef {object} Measure
+ * @property {(position: Position, color: Color) => number} harm
+ * @property {(step: Step, color: Color) => Fact | false} fact Of a step that raises the harm.
+ */
+
+/** @type {(kind: ChangeKind, find: (position: Position, color: Color) => number[]) => Measure} More such men do harm. */
+const counting = (kind, find) => ({
+  harm: (position, color) => find(position, color).length,
+  fact(step, color) {
+    const old = find(step.before, color);
+    const added = find(step.after, color).filter((square) => !old.includes(origin(step, square)));
+    const square = added.includes(step.to) ? step.to : added[0];
+    return factOf(kind, step, [origin(step, square)], { count: scopeOf(step.after, square) });
+  },
+});
+
+/** @type {Measure[]} The weightiest first. */
+const MEASURES = [
+  {
+    harm: (position) => Number(lacks(position, [2, 3, 4, 5])),
+    fact: (step) => factOf("pawnEnding", step),
+  },
+  {
+    harm: (position, color) => (menOf(position, opposite(color), QUEEN).length ? 3 - coverOf(position, color).length : 0),
+    fact(step, color) {
+      const pawn = coverOf(step.before, color).find((square) => square === step.from || square === step.to);
+      const moved = step.mover === color && step.type === KING;
+      return pawn !== undefined && !moved && factOf("kingCover", step, [step.before.kingSquare(color), pawn]);
+    },
+  },
+  counting("passedPawn", (position, color) => passers(position, opposite(color))),
+  {
+    harm: (position, color) =>
+      Number(!(position.castling & CASTLING_RIGHTS[color]) && ![2, 6].includes(position.kingSquare(color) & 7)),
+    fact: (step, color) =>
+      step.type === KING &&
+      (step.before.castling & CASTLING_RIGHTS[color]) > 0 &&
+      factOf("noCastling", step, [step.from], { side: color }),
+  },
+  {
+    harm: (position) => Number(lacks(position, [QUEEN])),
+    fact: (step, color) =>
+      step.line.length > 1 &&
+      leadOf(step.after, color) < 0 &&
+      leadOf(step.after, color) > -WORTH[QUEEN] + 2 &&
+      factOf("queensOff", step, [], { side: color }),
+  },
+  counting("doubledPawns", doubled),
+  counting("isolatedPawn", isolated),
+  counting("shutIn", (position, color) => minors(position, color).filter((square) => scopeOf(position, square) <= 1)),
+];
+
+/** @type {(wrong: readonly Step[], better: readonly Step[]) => Fact | undefined} */
+export function changeOf(wrong, better) {
+  const [{ before, mover }] = wrong;
+  const endOf = (/** @type {readonly Step[]} */ steps) => steps.slice(0, PLIES + 2).at(-1)?.after ?? before;
+  for (const { harm, fact } of MEASURES) {
+    const [start, end, otherwise] = [before, endOf(wrong), endOf(better)].map((position) => harm(position, mover));
+    if (end <= Math.max(start, otherwise)) continue;
+    const step = wrong.slice(0, PLIES).find((each) => harm(each.after, mover) > Math.max(start, harm(each.before, mover)));
+    const found = step && fact(step, mover);
+    if (found) return found;
+  }
+  return chased(wrong) ?? undeveloped(wrong[0], better[0]);
+}
+
+/** @type {(wrong: readonly Step[]) => Fact | undefined} */
+function chased([step, reply, next]) {
+  if (next?.from !== step.to || next.taken || next.type === KING || WORTH[reply.type] >= WORTH[next.type]) return undefined;
+  return reaches(reply.after, reply.to, step.to) ? factOf("chased", reply, [reply.from, step.to]) : undefined;
+}
+
+/** @type {(step: Step, better?: Step) => Fact | undefined} */
+function undeveloped(step, better) {
+  const helps = (/** @type {Step} */ each) => develops(each) || isCastling(each);
+  if (!better || !helps(better) || helps(step) || step.before.fullmove > OPENING_MOVES) return undefined;
+  const home = minors(step.before, step.mover).filter((square) => rankFor(square, step.mover) === 0);
+  return home.length >= 2 && !home.includes(step.from) ? factOf("undeveloped", step, home) : undefined;
+}

@@ -1,0 +1,133 @@
+// What a line comes to, and the move at which that is plain: its point.
+
+/** @import { Color } from "../rules/moves.js" */
+/** @import { Position } from "../rules/position.js" */
+/** @import { Fact, Step } from "./facts.js" */
+import { BISHOP, KING, KNIGHT, opposite, PAWN, QUEEN, ROOK, typeLetter } from "../rules/moves.js";
+import { outcome } from "../rules/outcome.js";
+import { gainAt, holds, isMate, leadOf, menOf, rankFor, reaches, reachOf, spoilsIn, WORTH } from "./board.js";
+import { factOf, isCheck, promotes } from "./facts.js";
+
+/**
+ * A mate's man is the king, and its `count` the winner's moves. A `longMate` runs past the end of the line, so it rests on
+ * the judge's word. `wins` counts from the position after `count` plies.
+ * @typedef {"mate" | "backRankMate" | "smotheredMate" | "longMate" | "wins" | DrawKind} OutcomeKind
+ * @typedef {"stalemate" | "repetition" | "deadDraw" | "fiftyMoves" | "checks"} DrawKind
+ */
+
+/** A short search's line is not to be trusted, or followed by a reader, beyond this many plies. */
+const HORIZON = 9;
+/** @type {Record<string, DrawKind>} */
+const DRAWS = {
+  stalemate: "stalemate",
+  "threefold repetition": "repetition",
+  "insufficient material": "deadDraw",
+  "fifty-move rule": "fiftyMoves",
+};
+
+/** @type {(steps: readonly Step[], first: number) => Fact | undefined} By the side that plays `steps[first]`. */
+export function mateOf(steps, first) {
+  const last = steps.at(-1);
+  if (!last || last.mover !== steps[first]?.mover || !isMate(last.after)) return undefined;
+  const { after, to } = last;
+  const [color, king] = [after.turn, after.kingSquare(after.turn)];
+  const open = reachOf(after, king).filter((square) => !holds(after, square, color));
+  const alongBackRank = [king, to, ...open].every((square) => rankFor(square, color) === 0);
+  const kind =
+    last.type === KNIGHT && open.length === 0
+      ? "smotheredMate"
+      : alongBackRank && reaches(after, to, king)
+        ? "backRankMate"
+        : "mate";
+  return factOf(kind, last, [king], { count: (steps.length - first + 1) / 2 });
+}
+
+/**
+ * @param {Position} start With the game's history, for a repetition.
+ * @param {readonly Step[]} steps A move and its refutation.
+ * @returns {Fact | undefined}
+ */
+export function drawOf(start, steps) {
+  const position = start.clone();
+  for (const step of steps.slice(0, HORIZON)) {
+    position.push(step.move);
+    const kind = DRAWS[outcome(position)?.reason ?? ""];
+    if (kind) return factOf(kind, step, [step.before.kingSquare(position.turn)]);
+  }
+  const replies = steps.filter((_, index) => index % 2 === 1);
+  const checks = replies.length >= 3 && replies.every(isCheck);
+  return checks ? factOf("checks", replies[2], [replies[2].before.kingSquare(start.turn)]) : undefined;
+}
+
+/** @type {(steps: readonly Step[], color: Color, base?: number) => number} In pawns, from `steps[base]` to the line's end. */
+export function gainOf(steps, color, base = 0) {
+  if (steps.length <= base) return 0;
+  const calm = steps.findLastIndex((_, index) => index >= base && index <= HORIZON && isCalm(steps, index));
+  // A line may break off in the middle of an exchange.
+  const { after } = steps[calm < 0 ? steps.length - 1 : calm];
+  const pending = calm < 0 ? (spoilsIn(after)[0]?.gain ?? 0) * (after.turn === color ? 1 : -1) : 0;
+  return leadOf(after, color) + pending - leadOf(steps[base].before, color);
+}
+
+/** @type {(steps: readonly Step[], index: number) => boolean} Whether the material can be counted after that step. */
+function isCalm(steps, index) {
+  const [step, next] = [steps[index], steps[index + 1]];
+  if (!next) return spoilsIn(step.after).length === 0 && !(isCheck(step) && !step.taken);
+  if (next.taken || promotes(next)) return false;
+  // A check may only put off taking back.
+  const putOff = isCheck(next) ? steps[index + 3] : isCheck(step) ? steps[index + 2] : undefined;
+  return !putOff?.taken;
+}
+
+/**
+ * @param {readonly Step[]} steps
+ * @param {number} first The index of the winner's first move.
+ * @param {number} base That of the first move whose capture counts.
+ * @returns {Fact | undefined} What it wins and keeps, at the first move that shows it.
+ */
+export function winOf(steps, first, base) {
+  const side = steps[first]?.mover;
+  const kept = side ? gainOf(steps, side, base) : 0;
+  if (kept < 1) return undefined;
+  const points = steps.slice(0, HORIZON + 1).flatMap((step, index) => {
+    const gain = leadOf(step.after, side) - leadOf(steps[base].before, side);
+    const next = steps[index + 1];
+    const settled = step.mover === side ? !next?.taken : next?.to !== step.to;
+    const safe = !step.taken || gainAt(step.after, step.to) === 0;
+    const counts = index >= first && (step.taken || promotes(step)) && settled && safe;
+    const stays = gain >= 1 && (gain <= kept || (kept >= 2 && gain <= kept + 2));
+    return counts && stays && !(step.mover !== side && promotes(step)) ? { index, gain } : [];
+  });
+  let point = points.find(({ gain }) => gain >= Math.min(kept, 2)) ?? points[0];
+  if (!point) return undefined;
+  const { index, gain } = point;
+  // A capture that brings a much bigger one with it is only half of the story.
+  point = points.find((later) => later.index <= index + 3 && later.gain >= Math.max(gain + 3, 2 * gain)) ?? point;
+  const step = steps[point.index];
+  return factOf("wins", step, [], { side, count: base, ...balance(steps[base].before, step.after, side) });
+}
+
+/** @type {(before: Position, after: Position, side: Color) => { won: string, lost: string, made: string }} Less even trades. */
+function balance(before, after, side) {
+  const gone = (/** @type {Color} */ color, /** @type {number} */ type) =>
+    menOf(before, color, type).length - menOf(after, color, type).length;
+  const net = Array.from({ length: KING }, (_, type) => type && gone(opposite(side), type) - gone(side, type));
+  let made = "";
+  for (const type of [QUEEN, ROOK, BISHOP, KNIGHT]) {
+    const promoted = Math.max(0, -gone(side, type));
+    made += typeLetter(type).repeat(promoted);
+    [net[type], net[PAWN]] = [net[type] - promoted, net[PAWN] + promoted];
+  }
+  const even = net[KNIGHT] * net[BISHOP] < 0 ? Math.min(Math.abs(net[KNIGHT]), Math.abs(net[BISHOP])) : 0;
+  for (const type of [KNIGHT, BISHOP]) net[type] -= even * Math.sign(net[type]);
+  const letters = (/** @type {number} */ sign) =>
+    [QUEEN, ROOK, BISHOP, KNIGHT, PAWN].map((type) => typeLetter(type).repeat(Math.max(0, sign * net[type]))).join("");
+  return { won: letters(1), lost: letters(-1), made };
+}
+
+/** @type {(fact: Fact) => number} What a `wins` comes to, in pawns. */
+export function worthOf({ won = "", lost = "", made = "" }) {
+  const sum = (/** @type {string} */ letters) =>
+    [...letters].reduce((total, letter) => total + WORTH[".pnbrq".indexOf(letter)], 0);
+  return sum(won) + sum(made) - made.length - sum(lost);
+}

@@ -1,0 +1,223 @@
+// What one move does that anyone can see, where it wins nothing by force.
+
+/** @import { Fact, Step } from "./facts.js" */
+import { BISHOP, KING, KNIGHT, moveTo, opposite, PAWN, QUEEN, ROOK } from "../rules/moves.js";
+import {
+  distance,
+  exchangeGain,
+  filesApart,
+  gainAt,
+  holds,
+  isBetween,
+  isPassed,
+  mateInOne,
+  menOf,
+  passed,
+  pinOn,
+  rankFor,
+  reaches,
+  reachOf,
+  scopeOf,
+  spoilsIn,
+  typeAt,
+  WORTH,
+  worthAt,
+} from "./board.js";
+import { factOf, isCastling, isCheck, promotes, victimSquare } from "./facts.js";
+
+/**
+ * The first man of each is the one that moves. Any others are those that it acts on.
+ * @typedef {"stopsMate" | "threatensMate" | "castles" | "promotes" | "trades" | "takes" | "rescues" | "protects" | "attacks"
+ *   | "pins" | "checksKing" | "unpins" | "develops" | "pushesPasser" | "blockades" | "opposition" | "approaches" | "openFile"
+ *   | "seventhRank" | "outpost" | "challenges" | "offersTrade" | "guards" | "aimsAtKing" | "presses" | "frees" | "activates"
+ *   | "supports" | "makesRoom" | "centralises"} PurposeKind
+ */
+
+/** @typedef {(step: Step, feared?: Step) => Fact | false | undefined} Finder `feared` is the reply to a worse move. */
+
+/** With no more than these pawns' worth of enemy pieces, a king can come out. */
+const ENDGAME_WORTH = 13;
+
+/** @type {(step: Step) => boolean} Whether it brings a knight or a bishop off the back rank. */
+export const develops = ({ type, from, to, mover }) =>
+  (type === KNIGHT || type === BISHOP) && rankFor(from, mover) === 0 && rankFor(to, mover) > 0;
+
+/** @type {(kind: PurposeKind, step: Step, other: number | undefined) => Fact | false} */
+const on = (kind, step, other) => other !== undefined && factOf(kind, step, [step.from, other]);
+/** @type {(kind: PurposeKind, step: Step, holds: boolean) => Fact | false} */
+const when = (kind, step, holds) => holds && factOf(kind, step, [step.from], { square: step.to });
+
+/** @type {(step: Step, color: import("../rules/moves.js").Color) => number[]} That side's men that it newly reaches, dearest first. */
+const reachedBy = ({ before, after, from, to }, color) =>
+  reachOf(after, to)
+    .filter((square) => holds(after, square, color) && typeAt(after, square) !== KING)
+    .filter((square) => !reaches(before, from, square))
+    .sort((a, b) => worthAt(after, b) - worthAt(after, a));
+
+/** @type {(step: Step) => boolean} */
+const inEndgame = ({ before, after }) =>
+  menOf(before, after.turn).reduce((sum, at) => sum + (worthAt(before, at) % WORTH[KING] > 1 ? worthAt(before, at) : 0), 0) <=
+  ENDGAME_WORTH;
+/** @type {(square: number) => number} */
+const offCentre = (square) => Math.min(...[27, 28, 35, 36].map((centre) => distance(square, centre)));
+
+/** @type {Finder[]} Those that press the other side, the most telling first. */
+const FORCING = [
+  (step) => {
+    const mate = mateInOne(passed(step.after));
+    return mate !== undefined && factOf("threatensMate", step, [step.from], { square: moveTo(mate) });
+  },
+  (step) => when("promotes", step, promotes(step)),
+  (step) => {
+    if (!step.taken) return false;
+    const even = WORTH[step.taken] === WORTH[step.type] && exchangeGain(step.before, step.move) === 0;
+    return on(even && step.type !== PAWN ? "trades" : "takes", step, victimSquare(step));
+  },
+  (step) => {
+    const waiting = passed(step.after);
+    const threatened = reachedBy(step, step.after.turn).find((square) => gainAt(waiting, square) > 0);
+    return on("attacks", step, threatened);
+  },
+  (step) => {
+    const pinned = reachedBy(step, step.after.turn).find((square) => pinOn(step.after, square)?.pinner === step.to);
+    if (pinned === undefined || typeAt(step.after, pinned) === PAWN) return false;
+    return factOf("pins", step, [step.from, pinned, pinOn(step.after, pinned)?.behind ?? pinned]);
+  },
+  (step) => isCheck(step) && on("checksKing", step, step.before.kingSquare(step.after.turn)),
+  (step) => when("pushesPasser", step, step.type === PAWN && isPassed(step.after, step.to)),
+  (step) => {
+    const { type, from, to, mover } = step;
+    return when("seventhRank", step, type === ROOK && rankFor(to, mover) === 6 && rankFor(from, mover) !== 6);
+  },
+  (step) => {
+    const { type, to, mover, after } = step;
+    const chasers = menOf(after, after.turn, PAWN).filter(
+      (pawn) => filesApart(pawn, to) === 1 && rankFor(pawn, mover) > rankFor(to, mover),
+    );
+    return when("outpost", step, type === KNIGHT && [4, 5].includes(rankFor(to, mover)) && chasers.length === 0);
+  },
+  (step) => {
+    const { type, to, after } = step;
+    const king = after.kingSquare(after.turn);
+    const facing = distance(to, king) === 2 && (filesApart(to, king) === 0 || to >> 3 === king >> 3);
+    const pawnsOnly = after.squares.every((_, square) => [0, PAWN, KING].includes(typeAt(after, square)));
+    return type === KING && facing && pawnsOnly && on("opposition", step, king);
+  },
+  (step) => {
+    const { type, from, to, after } = step;
+    const king = after.kingSquare(after.turn);
+    const around = (/** @type {typeof after} */ position, /** @type {number} */ square) =>
+      reachOf(position, square).filter((other) => distance(other, king) === 1).length;
+    const aims = type > PAWN && type < KING && around(after, to) >= around(step.before, from) + 2;
+    return aims && !inEndgame(step) && on("aimsAtKing", step, king);
+  },
+];
+
+/** @type {Finder[]} Those that meet a threat. */
+const SAVING = [
+  (step) => {
+    const mate = mateInOne(passed(step.before));
+    if (mate === undefined || mateInOne(step.after) !== undefined) return false;
+    return factOf("stopsMate", step, [step.from], { square: moveTo(mate) });
+  },
+  (step) => {
+    const { before, after, from, to } = step;
+    const [danger] = spoilsIn(passed(before));
+    if (!danger || step.taken) return false;
+    if (danger.square === from) return when("rescues", step, gainAt(after, to) === 0);
+    return reachedBy(step, step.mover).includes(danger.square) && gainAt(after, danger.square) === 0 && on("protects", step, danger.square);
+  },
+];
+
+/** @type {Finder[]} */
+const QUIET = [
+  (step) => when("castles", step, isCastling(step)),
+  (step) => when("develops", step, develops(step) && step.before.fullmove <= 20),
+  (step) => {
+    const { before, after, from, mover } = step;
+    const freed = menOf(before, mover).find((square) => typeAt(before, square) > PAWN && pinOn(before, square)?.behind === from);
+    return freed !== undefined && holds(after, freed, mover) && !pinOn(after, freed) && on("unpins", step, freed);
+  },
+  (step) => {
+    const pawn = step.to + (step.mover === "w" ? 8 : -8);
+    const enemy = menOf(step.after, step.after.turn, PAWN).includes(pawn);
+    return enemy && isPassed(step.after, pawn) && on("blockades", step, pawn);
+  },
+  (step) => {
+    const alike = reachedBy(step, step.after.turn).find((square) => typeAt(step.after, square) === step.type);
+    return on(step.type === PAWN ? "challenges" : "offersTrade", step, alike);
+  },
+  (step, feared) => {
+    const { before, after, from, to } = step;
+    const guards = feared && feared.to !== from && reaches(after, to, feared.to) && !reaches(before, from, feared.to);
+    return guards && step.type !== KING && factOf("guards", step, [from], { square: feared.to });
+  },
+  (step) => {
+    const { type, from, to, before } = step;
+    const open = before.squares.every((_, square) => filesApart(square, to) > 0 || typeAt(before, square) !== PAWN);
+    return when("openFile", step, type === ROOK && filesApart(from, to) > 0 && open);
+  },
+  (step) => {
+    const { type, from, to, before, after } = step;
+    if (type !== KING || !inEndgame(step)) return false;
+    const pawns = [...menOf(before, after.turn, PAWN), ...menOf(before, step.mover, PAWN)];
+    const urgency = (/** @type {number} */ pawn) => distance(to, pawn) - (isPassed(before, pawn) ? 8 : 0);
+    const nearer = pawns.filter((pawn) => distance(to, pawn) < distance(from, pawn));
+    return on("approaches", step, nearer.sort((a, b) => urgency(a) - urgency(b))[0]);
+  },
+  (step) => {
+    const pressed = reachedBy(step, step.after.turn).find((square) => step.before.attacks(square, step.mover));
+    return on("presses", step, pressed);
+  },
+  (step) => {
+    const { before, after, from, mover } = step;
+    const freed = menOf(before, mover).find(
+      (square) =>
+        [BISHOP, ROOK, QUEEN].includes(typeAt(before, square)) &&
+        square !== from &&
+        reachOf(after, square).some((other) => isBetween(from, square, other)) &&
+        scopeOf(after, square) >= 2 * scopeOf(before, square) + 2,
+    );
+    return on("frees", step, freed);
+  },
+  (step) => {
+    const pressed = reachedBy(step, step.mover).find((square) => step.after.attacks(square, opposite(step.mover)));
+    return on("supports", step, pressed);
+  },
+  (step) => {
+    const { type, from, to, before, after } = step;
+    const count = scopeOf(after, to);
+    return type > PAWN && type < KING && count >= scopeOf(before, from) + 3 && factOf("activates", step, [from], { count });
+  },
+  (step) => {
+    const { type, from, mover, before, after } = step;
+    const king = before.kingSquare(mover);
+    const shut = reachOf(before, king).every((square) => rankFor(square, mover) === 0 || holds(before, square, mover));
+    const room = type === PAWN && distance(from, king) === 1 && !after.attacks(from, after.turn);
+    return shut && room && rankFor(king, mover) === 0 && !before.castling && on("makesRoom", step, king);
+  },
+  (step) => {
+    const { type, from, to } = step;
+    const gains = offCentre(to) < offCentre(from) && offCentre(to) <= (type === PAWN ? 0 : 1);
+    return when("centralises", step, gains && (type !== KING || inEndgame(step)));
+  },
+];
+
+/** @type {(finders: Finder[], step: Step, feared?: Step) => Fact[]} */
+const found = (finders, step, feared) => finders.flatMap((find) => find(step, feared) || []);
+
+/**
+ * @param {Step} step
+ * @param {readonly Step[]} [worse] Another move and its refutation. What that move does as well is no reason to prefer this.
+ * @returns {Fact | undefined}
+ */
+export function purposeOf(step, [other, feared] = []) {
+  const all = isCastling(step) ? QUIET : [...SAVING, ...FORCING, ...QUIET];
+  const gist = (/** @type {Fact} */ { kind, men }) => [kind, ...(kind === "develops" ? [] : men.slice(1))].join();
+  const shared = other ? found(all, other, feared).map(gist) : [];
+  return found(all, step, feared).find((fact) => !shared.includes(gist(fact)));
+}
+
+/** @type {(step: Step) => Fact | undefined} How it presses the other side, if it does. Taking back is no pressure. */
+export const pressureOf = (step) =>
+  isCastling(step) ? undefined : found(FORCING, step).find(({ kind }) => kind !== "takes" && kind !== "trades");

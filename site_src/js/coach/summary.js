@@ -1,0 +1,133 @@
+// A game in three sentences: where it turned, what went well, and what to practise.
+
+/** @import { Game } from "../game/types.js" */
+/** @import { Verdict } from "../review/marks.js" */
+/** @import { Color } from "../rules/moves.js" */
+/** @import { Explanation } from "./explain.js" */
+/** @import { Theme } from "./themes.js" */
+import { fenAt, moveNumber, moverOf } from "../game/record.js";
+import { COLOR_NAMES, opposite } from "../rules/moves.js";
+import { chancesOf } from "../rules/score.js";
+import { explain, givesAway, ideaOf, reasonAt } from "./explain.js";
+import { sentence, Voice } from "./sentences.js";
+import { THEME_NAMES, themeOfReason } from "./themes.js";
+
+/**
+ * @typedef {object} Summary
+ * @property {string} turn
+ * @property {string} well
+ * @property {string} practise
+ * @property {number | null} turnPly The move that `turn` names.
+ * @property {(Explanation & { ply: number }) | null} lesson The costliest mistake of the kind that cost most.
+ * @property {string | null} motif The Lichess theme of the puzzles that would help.
+ */
+
+/** @type {[advice: string, motif: string | null, ...themes: Theme[]][]} */
+const ADVICE = [
+  ["checking, before each move, what it leaves unprotected", "hangingPiece", "hungPiece"],
+  ["looking at every capture before you move", "hangingPiece", "missedFreePiece"],
+  ["forks, by asking which move would attack two things at once", "fork", "allowedFork", "missedFork"],
+  ["pins, by watching for men in line with a king or a queen", "pin", "allowedPin", "missedPin"],
+  ["skewers, by watching for two pieces on one line", "skewer", "allowedSkewer", "missedSkewer"],
+  ["discovered attacks, by asking what stands behind each man", "discoveredAttack", "allowedDiscovery", "missedDiscovery"],
+  ["trapped pieces, by counting the squares that a piece can go back to", "trappedPiece", "allowedTrap", "missedTrap"],
+  ["looking at your opponent's checks before you move", "mate", "allowedMate"],
+  ["mates, by looking at every check first", "mate", "missedMate"],
+  ["counting attackers and defenders before you take", null, "badTrade"],
+  ["asking what your opponent can take after your move", null, "lostMaterial"],
+  ["looking at your checks, captures and threats before a quiet move", null, "missedMaterial"],
+  ["finishing won games, with an eye on stalemate and repetition", "endgame", "allowedDraw"],
+  ["comparing two moves before you choose one", null, "positional"],
+];
+/** A piece given away in a decided game costs no chances, but the habit does. */
+const GIFT_COST = 0.15;
+/** With chances beyond this, a side is winning. */
+const WINNING = 0.35;
+const MIN_RUN = 5;
+
+/** @type {(verdict: Verdict) => boolean} */
+const isSerious = ({ quality }) => quality === "mistake" || quality === "blunder";
+/** @type {(game: Game, ply: number) => string} */
+const nameOf = (game, ply) => `${moveNumber(fenAt(game, ply))} ${game.plies[ply].san}`;
+/** @type {<T>(items: readonly T[], size: (item: T) => number) => T | undefined} */
+const greatest = (items, size) => items.toSorted((a, b) => size(b) - size(a))[0];
+
+/**
+ * @param {Game} game
+ * @param {readonly Verdict[]} verdicts
+ * @param {Color} color The side that it speaks to.
+ * @returns {Summary}
+ */
+export function summarise(game, verdicts, color) {
+  const own = verdicts.filter(({ ply }) => ply >= game.givenPlies && moverOf(game, ply) === color);
+  return { ...turnOf(game, verdicts, color), well: praiseOf(game, verdicts, own), ...practiceOf(game, own, color) };
+}
+
+/** @type {(game: Game, verdicts: readonly Verdict[], color: Color) => Pick<Summary, "turn" | "turnPly">} */
+function turnOf(game, verdicts, color) {
+  const faults = verdicts.filter((verdict) => isSerious(verdict) && verdict.ply >= game.givenPlies);
+  // A fault that the other side soon undid turned nothing.
+  const lasting = (/** @type {Verdict} */ { ply, before, loss }) => {
+    const later = verdicts.filter((other) => other.ply > ply && (other.ply - ply) % 2 === 0);
+    return Math.min(loss, ...later.map((other) => chancesOf(before) - chancesOf(other.before))) + loss / 10;
+  };
+  const fault = greatest(faults, lasting);
+  if (!fault) {
+    const last = verdicts.at(-1);
+    const lead = last ? chancesOf(last.after) * (moverOf(game, last.ply) === color ? 1 : -1) : 0;
+    const how = lead > WINNING ? "your lead grew little by little" : lead < -WINNING ? "it slipped away little by little" : "it stayed close";
+    return { turn: `No one move turned the game: ${how}.`, turnPly: null };
+  }
+  const mover = moverOf(game, fault.ply);
+  const reason = reasonAt(game, fault);
+  const [voice, theme] = [new Voice(color), themeOfReason(reason)];
+  const what =
+    theme === "hungPiece" && reason.allowed
+      ? `left ${voice.man(reason.allowed.key.men[1])} hanging`
+      : THEME_NAMES[theme].toLowerCase();
+  const move = reason.allowed && theme !== "hungPiece" ? reason.wrong[1] : !reason.allowed && !reason.draw && reason.better[0];
+  const who = mover === color ? "you" : COLOR_NAMES[opposite(color)];
+  const turn = `The game turned on ${nameOf(game, fault.ply)}, when ${who} ${what}${move ? ` (${move.san})` : ""}.`;
+  return { turn, turnPly: fault.ply };
+}
+
+/** @type {(game: Game, verdicts: readonly Verdict[], own: readonly Verdict[]) => string} */
+function praiseOf(game, verdicts, own) {
+  const offered = (/** @type {Verdict} */ { ply }) => verdicts.find((other) => other.ply === ply - 1)?.loss ?? 0;
+  const taken = own.filter((verdict) => verdict.line[0] === verdict.uci && verdict.quality === "good" && offered(verdict) >= 0.2);
+  for (const { ply, line, before } of taken.sort((a, b) => offered(b) - offered(a))) {
+    const { key, combination } = ideaOf({ ...game, plies: game.plies.slice(0, ply) }, line, before);
+    const direct = key && key.kind !== "wins" && (key.line.length === 1 || key === combination?.outcome);
+    if (combination && direct) return `You found ${nameOf(game, ply)}, which ${new Voice(moverOf(game, ply)).does(key)}.`;
+  }
+  const last = own.at(-1);
+  if (last && game.plies[last.ply].san.endsWith("#")) return `You finished the job, with mate by ${nameOf(game, last.ply)}.`;
+  /** @type {Verdict[][]} */
+  const runs = [[]];
+  for (const verdict of own) {
+    // Once a game is lost, no move can be a mistake.
+    if (isSerious(verdict) || chancesOf(verdict.before) < -2 * WINNING) runs.push([]);
+    else runs[runs.length - 1].push(verdict);
+  }
+  const run = greatest(runs, ({ length }) => length) ?? [];
+  if (run.length > 0 && run.length === own.length) return "You made no mistake or blunder in the whole game.";
+  if (run.length >= MIN_RUN) return `From ${nameOf(game, run[0].ply)} you played ${run.length} moves in a row without a mistake.`;
+  const sound = own.findLast((verdict) => verdict.quality === "good" && (verdict.book || verdict.line[0] === verdict.uci));
+  return sound ? sentence(`your ${nameOf(game, sound.ply)} was a sound move`) : "The game was too short to show your strengths.";
+}
+
+/** @type {(game: Game, own: readonly Verdict[], color: Color) => Pick<Summary, "practise" | "lesson" | "motif">} */
+function practiceOf(game, own, color) {
+  const faults = own
+    .filter((verdict) => isSerious(verdict) || givesAway(game, verdict))
+    .map((verdict) => ({ ...explain(game, verdict, { you: color }), ply: verdict.ply, loss: verdict.loss }));
+  // A tactic can be practised; a better plan is harder to.
+  const cost = (/** @type {(typeof faults)[number]} */ { loss, theme }) => Math.max(loss, GIFT_COST) / (theme === "positional" ? 3 : 1);
+  const kinds = ADVICE.map(([advice, motif, ...themes]) => ({ advice, motif, found: faults.filter(({ theme }) => themes.includes(theme)) }));
+  const worst = greatest(kinds, ({ found }) => found.reduce((sum, fault) => sum + cost(fault), 0));
+  const lesson = worst && greatest(worst.found, cost);
+  if (!lesson) return { practise: "There is no mistake to practise here, so try a stronger opponent.", lesson: null, motif: null };
+  const { length } = worst.found;
+  const where = length > 1 ? `it came up ${length === 2 ? "twice" : `${length} times`}` : `see ${nameOf(game, lesson.ply)}`;
+  return { practise: `Practise ${worst.advice}: ${where}.`, lesson, motif: worst.motif };
+}
