@@ -7,7 +7,19 @@ import { landing } from "./facts.js";
 /** Further into a line, the men have moved too much for an arrow on its first position to be read. */
 const MAX_PLIES = 3;
 /** In these the first man bears on each of the others. */
-const BEARING = ["fork", "doubleAttack", "discoveredAttack", "trappedPiece", "chased", "attacks", "protects", "presses", "supports", "challenges", "offersTrade"];
+const BEARING = [
+  "fork",
+  "doubleAttack",
+  "discoveredAttack",
+  "trappedPiece",
+  "chased",
+  "attacks",
+  "protects",
+  "presses",
+  "supports",
+  "challenges",
+  "offersTrade",
+];
 
 /** @type {(square: string, kind?: Arrow["kind"]) => Arrow} */
 export const ring = (square, kind = "yellow") => ({ uci: square + square, kind });

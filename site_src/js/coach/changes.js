@@ -75,7 +75,8 @@ const MEASURES = [
     fact: (step) => factOf("pawnEnding", step),
   },
   {
-    harm: (position, color) => (menOf(position, opposite(color), QUEEN).length ? 3 - coverOf(position, color).length : 0),
+    harm: (position, color) =>
+      menOf(position, opposite(color), QUEEN).length ? 3 - coverOf(position, color).length : 0,
     fact(step, color) {
       const pawn = coverOf(step.before, color).find((square) => square === step.from || square === step.to);
       const moved = step.mover === color && step.type === KING;
@@ -111,7 +112,9 @@ export function changeOf(wrong, better) {
   for (const { harm, fact } of MEASURES) {
     const [start, end, otherwise] = [before, endOf(wrong), endOf(better)].map((position) => harm(position, mover));
     if (end <= Math.max(start, otherwise)) continue;
-    const step = wrong.slice(0, PLIES).find((each) => harm(each.after, mover) > Math.max(start, harm(each.before, mover)));
+    const step = wrong
+      .slice(0, PLIES)
+      .find((each) => harm(each.after, mover) > Math.max(start, harm(each.before, mover)));
     const found = step && fact(step, mover);
     if (found) return found;
   }
@@ -120,7 +123,8 @@ export function changeOf(wrong, better) {
 
 /** @type {(wrong: readonly Step[]) => Fact | undefined} */
 function chased([step, reply, next]) {
-  if (next?.from !== step.to || next.taken || next.type === KING || WORTH[reply.type] >= WORTH[next.type]) return undefined;
+  if (next?.from !== step.to || next.taken || next.type === KING || WORTH[reply.type] >= WORTH[next.type])
+    return undefined;
   return reaches(reply.after, reply.to, step.to) ? factOf("chased", reply, [reply.from, step.to]) : undefined;
 }
 

@@ -71,7 +71,9 @@ export function explain(line, verdict, { secret = false, you } = {}) {
     arrows: harm ? arrowsOf(harm, 1, "bad") : good ? arrowsOf(good, 0, "good") : plain,
     wrong: upTo(wrong, wrongPoint),
     better: upTo(better, (missed ?? combinationOf(better, 0, { score: verdict.before }))?.outcome),
-    facts: [cause, ...factsOf(allowed ?? missed), draw, change, pressure, !missed && purpose].flatMap((fact) => fact || []),
+    facts: [cause, ...factsOf(allowed ?? missed), draw, change, pressure, !missed && purpose].flatMap(
+      (fact) => fact || [],
+    ),
   };
 }
 
@@ -86,7 +88,10 @@ export function ideaOf({ startFen, plies }, moves, score) {
   const found = combinationOf(steps, 0, { score });
   const takesBack = last?.san.includes("x") && last.uci.slice(2, 4) === step.uci.slice(2, 4);
   // Taking back wins nothing.
-  const combination = takesBack && !isMating(found) && found?.key.line.length === 1 && /^(capture|hangingPiece)$/.test(found.key.kind) ? undefined : found;
+  const combination =
+    takesBack && !isMating(found) && found?.key.line.length === 1 && /^(capture|hangingPiece)$/.test(found.key.kind)
+      ? undefined
+      : found;
   return { steps, combination, key: combination?.key ?? purposeOf(step) };
 }
 

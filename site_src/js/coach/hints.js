@@ -38,7 +38,9 @@ const IDEAS = [
 function ideaText(key) {
   if (key?.count && /^(backRankM|smotheredM|m)ate$/.test(key.kind))
     return key.count === 1 ? "You can mate in one." : `You can force mate in ${key.count} moves.`;
-  return IDEAS.find((idea) => key && idea.includes(key.kind))?.[0] ?? "Look for a quiet move that improves your position.";
+  return (
+    IDEAS.find((idea) => key && idea.includes(key.kind))?.[0] ?? "Look for a quiet move that improves your position."
+  );
 }
 
 /**

@@ -56,8 +56,10 @@ const reachedBy = ({ before, after, from, to }, color) =>
 
 /** @type {(step: Step) => boolean} */
 const inEndgame = ({ before, after }) =>
-  menOf(before, after.turn).reduce((sum, at) => sum + (worthAt(before, at) % WORTH[KING] > 1 ? worthAt(before, at) : 0), 0) <=
-  ENDGAME_WORTH;
+  menOf(before, after.turn).reduce(
+    (sum, at) => sum + (worthAt(before, at) % WORTH[KING] > 1 ? worthAt(before, at) : 0),
+    0,
+  ) <= ENDGAME_WORTH;
 /** @type {(square: number) => number} */
 const offCentre = (square) => Math.min(...[27, 28, 35, 36].map((centre) => distance(square, centre)));
 
@@ -125,7 +127,11 @@ const SAVING = [
     const [danger] = spoilsIn(passed(before));
     if (!danger || step.taken) return false;
     if (danger.square === from) return when("rescues", step, gainAt(after, to) === 0);
-    return reachedBy(step, step.mover).includes(danger.square) && gainAt(after, danger.square) === 0 && on("protects", step, danger.square);
+    return (
+      reachedBy(step, step.mover).includes(danger.square) &&
+      gainAt(after, danger.square) === 0 &&
+      on("protects", step, danger.square)
+    );
   },
 ];
 
@@ -135,7 +141,9 @@ const QUIET = [
   (step) => when("develops", step, develops(step) && step.before.fullmove <= 20),
   (step) => {
     const { before, after, from, mover } = step;
-    const freed = menOf(before, mover).find((square) => typeAt(before, square) > PAWN && pinOn(before, square)?.behind === from);
+    const freed = menOf(before, mover).find(
+      (square) => typeAt(before, square) > PAWN && pinOn(before, square)?.behind === from,
+    );
     return freed !== undefined && holds(after, freed, mover) && !pinOn(after, freed) && on("unpins", step, freed);
   },
   (step) => {
@@ -187,7 +195,9 @@ const QUIET = [
   (step) => {
     const { type, from, to, before, after } = step;
     const count = scopeOf(after, to);
-    return type > PAWN && type < KING && count >= scopeOf(before, from) + 3 && factOf("activates", step, [from], { count });
+    return (
+      type > PAWN && type < KING && count >= scopeOf(before, from) + 3 && factOf("activates", step, [from], { count })
+    );
   },
   (step) => {
     const { type, from, mover, before, after } = step;

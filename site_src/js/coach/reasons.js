@@ -97,7 +97,8 @@ export function reasonOf(position, { uci, line, refutation, before, after }, tak
   const drawn = (before ?? Infinity) > DRAWN_CP && Math.abs(after ?? 0) <= DRAWN_CP;
   const draw = drawn ? drawOf(position, wrong) : undefined;
   if (draw && draw.line.length <= 2) return { ...lines, draw };
-  const lost = allowed && !isMating(allowed) && (gains < couldGain || better.length === 0) ? worthOf(allowed.outcome) : 0;
+  const lost =
+    allowed && !isMating(allowed) && (gains < couldGain || better.length === 0) ? worthOf(allowed.outcome) : 0;
   if (missed && isMating(missed) && lost < 3) return { ...lines, missed };
   const forgone = missed && !isMating(missed) ? Math.min(worthOf(missed.outcome), couldGain - Math.max(gains, 0)) : 0;
   if (allowed && lost > 0 && (lost >= forgone || lost >= 2)) return allow(allowed);

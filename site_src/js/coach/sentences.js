@@ -12,7 +12,8 @@ const NUMBERS = ["no", "one", "two", "three", "four", "five", "six", "seven", "e
 /** @type {(items: readonly string[]) => string} */
 const listed = (items) => (items.length > 1 ? `${items.slice(0, -1).join(", ")} and ${items.at(-1)}` : items[0]);
 /** @type {(clause: string) => string} A pawn's move keeps its small letter. */
-export const sentence = (clause) => `${/^[a-h][x\d]/.test(clause) ? clause : clause[0].toUpperCase() + clause.slice(1)}.`;
+export const sentence = (clause) =>
+  `${/^[a-h][x\d]/.test(clause) ? clause : clause[0].toUpperCase() + clause.slice(1)}.`;
 /** @type {(line: Fact["line"]) => string} */
 const written = (line) => line.map(({ san }) => san).join(" ");
 /** @type {(man: string) => string} */

@@ -29,7 +29,12 @@ const ADVICE = [
   ["forks, by asking which move would attack two things at once", "fork", "allowedFork", "missedFork"],
   ["pins, by watching for men in line with a king or a queen", "pin", "allowedPin", "missedPin"],
   ["skewers, by watching for two pieces on one line", "skewer", "allowedSkewer", "missedSkewer"],
-  ["discovered attacks, by asking what stands behind each man", "discoveredAttack", "allowedDiscovery", "missedDiscovery"],
+  [
+    "discovered attacks, by asking what stands behind each man",
+    "discoveredAttack",
+    "allowedDiscovery",
+    "missedDiscovery",
+  ],
   ["trapped pieces, by counting the squares that a piece can go back to", "trappedPiece", "allowedTrap", "missedTrap"],
   ["looking at your opponent's checks before you move", "mate", "allowedMate"],
   ["mates, by looking at every check first", "mate", "missedMate"],
@@ -75,7 +80,12 @@ function turnOf(game, verdicts, color) {
   if (!fault) {
     const last = verdicts.at(-1);
     const lead = last ? chancesOf(last.after) * (moverOf(game, last.ply) === color ? 1 : -1) : 0;
-    const how = lead > WINNING ? "your lead grew little by little" : lead < -WINNING ? "it slipped away little by little" : "it stayed close";
+    const how =
+      lead > WINNING
+        ? "your lead grew little by little"
+        : lead < -WINNING
+          ? "it slipped away little by little"
+          : "it stayed close";
     return { turn: `No one move turned the game: ${how}.`, turnPly: null };
   }
   const mover = moverOf(game, fault.ply);
@@ -85,7 +95,8 @@ function turnOf(game, verdicts, color) {
     theme === "hungPiece" && reason.allowed
       ? `left ${voice.man(reason.allowed.key.men[1])} hanging`
       : THEME_NAMES[theme].toLowerCase();
-  const move = reason.allowed && theme !== "hungPiece" ? reason.wrong[1] : !reason.allowed && !reason.draw && reason.better[0];
+  const move =
+    reason.allowed && theme !== "hungPiece" ? reason.wrong[1] : !reason.allowed && !reason.draw && reason.better[0];
   const who = mover === color ? "you" : COLOR_NAMES[opposite(color)];
   const turn = `The game turned on ${nameOf(game, fault.ply)}, when ${who} ${what}${move ? ` (${move.san})` : ""}.`;
   return { turn, turnPly: fault.ply };
@@ -94,14 +105,18 @@ function turnOf(game, verdicts, color) {
 /** @type {(game: Game, verdicts: readonly Verdict[], own: readonly Verdict[]) => string} */
 function praiseOf(game, verdicts, own) {
   const offered = (/** @type {Verdict} */ { ply }) => verdicts.find((other) => other.ply === ply - 1)?.loss ?? 0;
-  const taken = own.filter((verdict) => verdict.line[0] === verdict.uci && verdict.quality === "good" && offered(verdict) >= 0.2);
+  const taken = own.filter(
+    (verdict) => verdict.line[0] === verdict.uci && verdict.quality === "good" && offered(verdict) >= 0.2,
+  );
   for (const { ply, line, before } of taken.sort((a, b) => offered(b) - offered(a))) {
     const { key, combination } = ideaOf({ ...game, plies: game.plies.slice(0, ply) }, line, before);
     const direct = key && key.kind !== "wins" && (key.line.length === 1 || key === combination?.outcome);
-    if (combination && direct) return `You found ${nameOf(game, ply)}, which ${new Voice(moverOf(game, ply)).does(key)}.`;
+    if (combination && direct)
+      return `You found ${nameOf(game, ply)}, which ${new Voice(moverOf(game, ply)).does(key)}.`;
   }
   const last = own.at(-1);
-  if (last && game.plies[last.ply].san.endsWith("#")) return `You finished the job, with mate by ${nameOf(game, last.ply)}.`;
+  if (last && game.plies[last.ply].san.endsWith("#"))
+    return `You finished the job, with mate by ${nameOf(game, last.ply)}.`;
   /** @type {Verdict[][]} */
   const runs = [[]];
   for (const verdict of own) {
@@ -111,9 +126,14 @@ function praiseOf(game, verdicts, own) {
   }
   const run = greatest(runs, ({ length }) => length) ?? [];
   if (run.length > 0 && run.length === own.length) return "You made no mistake or blunder in the whole game.";
-  if (run.length >= MIN_RUN) return `From ${nameOf(game, run[0].ply)} you played ${run.length} moves in a row without a mistake.`;
-  const sound = own.findLast((verdict) => verdict.quality === "good" && (verdict.book || verdict.line[0] === verdict.uci));
-  return sound ? sentence(`your ${nameOf(game, sound.ply)} was a sound move`) : "The game was too short to show your strengths.";
+  if (run.length >= MIN_RUN)
+    return `From ${nameOf(game, run[0].ply)} you played ${run.length} moves in a row without a mistake.`;
+  const sound = own.findLast(
+    (verdict) => verdict.quality === "good" && (verdict.book || verdict.line[0] === verdict.uci),
+  );
+  return sound
+    ? sentence(`your ${nameOf(game, sound.ply)} was a sound move`)
+    : "The game was too short to show your strengths.";
 }
 
 /** @type {(game: Game, own: readonly Verdict[], color: Color) => Pick<Summary, "practise" | "lesson" | "motif">} */
@@ -122,12 +142,19 @@ function practiceOf(game, own, color) {
     .filter((verdict) => isSerious(verdict) || givesAway(game, verdict))
     .map((verdict) => ({ ...explain(game, verdict, { you: color }), ply: verdict.ply, loss: verdict.loss }));
   // A tactic can be practised; a better plan is harder to.
-  const cost = (/** @type {(typeof faults)[number]} */ { loss, theme }) => Math.max(loss, GIFT_COST) / (theme === "positional" ? 3 : 1);
-  const kinds = ADVICE.map(([advice, motif, ...themes]) => ({ advice, motif, found: faults.filter(({ theme }) => themes.includes(theme)) }));
+  const cost = (/** @type {(typeof faults)[number]} */ { loss, theme }) =>
+    Math.max(loss, GIFT_COST) / (theme === "positional" ? 3 : 1);
+  const kinds = ADVICE.map(([advice, motif, ...themes]) => ({
+    advice,
+    motif,
+    found: faults.filter(({ theme }) => themes.includes(theme)),
+  }));
   const worst = greatest(kinds, ({ found }) => found.reduce((sum, fault) => sum + cost(fault), 0));
   const lesson = worst && greatest(worst.found, cost);
-  if (!lesson) return { practise: "There is no mistake to practise here, so try a stronger opponent.", lesson: null, motif: null };
+  if (!lesson)
+    return { practise: "There is no mistake to practise here, so try a stronger opponent.", lesson: null, motif: null };
   const { length } = worst.found;
-  const where = length > 1 ? `it came up ${length === 2 ? "twice" : `${length} times`}` : `see ${nameOf(game, lesson.ply)}`;
+  const where =
+    length > 1 ? `it came up ${length === 2 ? "twice" : `${length} times`}` : `see ${nameOf(game, lesson.ply)}`;
   return { practise: `Practise ${worst.advice}: ${where}.`, lesson, motif: worst.motif };
 }

@@ -55,7 +55,8 @@ function fork(step, rest) {
   const targets = targetsOf(step);
   const pieces = targets.filter((square) => typeAt(step.after, square) !== PAWN);
   const used = (/** @type {number} */ square) => falls(square, rest);
-  if (pieces.length >= 2 && step.type !== KING && pieces.some(used)) return factOf("fork", step, [step.from, ...pieces]);
+  if (pieces.length >= 2 && step.type !== KING && pieces.some(used))
+    return factOf("fork", step, [step.from, ...pieces]);
   const fallen = targets.find((square) => next.from === step.to && next.to === square && reply.from !== square);
   const other = targets.find((square) => square !== fallen);
   return fallen !== undefined && other !== undefined && factOf("doubleAttack", step, [step.from, other, fallen]);
@@ -84,7 +85,8 @@ function pin(step, rest) {
     const attacked = reaches(after, to, square) && !reaches(before, step.from, square);
     const stuck = rest[0]?.from !== square || rest[0].to === found.pinner;
     const enough = absolute || typeAt(after, square) !== PAWN;
-    if (attacked && stuck && enough && (absolute || !isCheck(step)) && falls(square, rest)) return factOf("pin", step, men);
+    if (attacked && stuck && enough && (absolute || !isCheck(step)) && falls(square, rest))
+      return factOf("pin", step, men);
   }
   return false;
 }

@@ -41,12 +41,25 @@ const THEMES = {
   trappedPiece: ["allowedTrap", "missedTrap"],
 };
 /** @type {Partial<Record<Kind, string>>} The others have their own name, or with "" none. */
-const MOTIFS = { capture: "", doubleAttack: "", wins: "", pinnedGuard: "pin", longMate: "mate", checks: "repetition", deadDraw: "", fiftyMoves: "" };
+const MOTIFS = {
+  capture: "",
+  doubleAttack: "",
+  wins: "",
+  pinnedGuard: "pin",
+  longMate: "mate",
+  checks: "repetition",
+  deadDraw: "",
+  fiftyMoves: "",
+};
 const LONGEST_NAMED_MATE = 5;
 
 /** @type {(reason: Partial<Reason>) => boolean} Whether the move took, and was taken for more. */
 const isBadTrade = ({ allowed, wrong: [step, reply] = [] }) =>
-  !isMating(allowed) && allowed?.outcome.count === 0 && step.taken > 0 && reply.to === step.to && allowed.outcome.line.length <= 4;
+  !isMating(allowed) &&
+  allowed?.outcome.count === 0 &&
+  step.taken > 0 &&
+  reply.to === step.to &&
+  allowed.outcome.line.length <= 4;
 
 /** @type {(reason: Reason) => Theme} */
 export function themeOfReason(reason) {
@@ -65,7 +78,9 @@ export const themeOf = (fen, judged) => themeOfReason(reasonOf(parseFen(fen), ju
 /** @type {(reason: Partial<Reason>) => string[]} */
 export function motifsOf(reason) {
   const combination = reason.allowed ?? reason.missed;
-  const facts = combination ? [combination.key, ...combination.tactics, combination.outcome] : [reason.draw ?? []].flat();
+  const facts = combination
+    ? [combination.key, ...combination.tactics, combination.outcome]
+    : [reason.draw ?? []].flat();
   const motifs = facts.map(({ kind }) => MOTIFS[kind] ?? kind);
   const count = isMating(combination) && combination?.outcome.count;
   if (count) motifs.push("mate", `mateIn${Math.min(count, LONGEST_NAMED_MATE)}`);

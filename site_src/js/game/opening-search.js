@@ -57,9 +57,17 @@ function lineOf(query) {
  * @returns {(query: string) => Opening[]} Main lines first, and each name once.
  */
 export function openingSearch(book) {
+  /** @type {Map<string, number>} How many lines are listed under each beginning of a name. The main line has most. */
+  const sizes = new Map();
+  for (const { name } of book.all()) {
+    for (const { index: end } of name.matchAll(/[:,]| (?=Accepted|Declined)|$/g))
+      sizes.set(name.slice(0, end), (sizes.get(name.slice(0, end)) ?? 0) + 1);
+  }
+  const isVariation = (/** @type {Opening} */ { name }) => Number(name.includes(":"));
+  const sizeOf = (/** @type {Opening} */ { name }) => sizes.get(name) ?? 0;
   const index = book
     .all()
-    .sort((a, b) => Number(a.name.includes(":")) - Number(b.name.includes(":")) || a.pgn.length - b.pgn.length)
+    .sort((a, b) => isVariation(a) - isVariation(b) || sizeOf(b) - sizeOf(a) || a.pgn.length - b.pgn.length)
     .map((opening) => ({
       opening,
       words: plain(`${opening.eco} ${opening.name}`),

@@ -9,7 +9,7 @@
 import { keptTags } from "../game/pgn.js";
 import { fenAt, makeGame, moverOf, personSeat } from "../game/record.js";
 import { makeContext } from "../play/context.js";
-import { drillOf } from "../review/drills.js";
+import { drillOf, makesDrill } from "../review/drills.js";
 import { isSerious } from "../review/marks.js";
 import { themeOf } from "../coach/themes.js";
 import { breathe } from "../runtime/async.js";
@@ -101,7 +101,7 @@ export async function drillsOf(latest) {
     const mistakes = review?.moves.flatMap(({ mistake }) => mistake ?? []) ?? [];
     if (mistakes.length === 0) continue;
     const game = gameOf(stored);
-    drills.push(...mistakes.map(({ verdict }) => drillOf(game, verdict)));
+    drills.push(...mistakes.flatMap(({ verdict }) => (makesDrill(game, verdict) ? drillOf(game, verdict) : [])));
     await breathe();
   }
   return drills;

@@ -14,7 +14,7 @@ import { DEFAULT_LEVEL } from "../game/seats.js";
 import { opposite } from "../rules/moves.js";
 import { toLichess } from "../rules/ratings.js";
 import { respellTags, siteOf } from "../rules/tags.js";
-import { drillOf, judgeAgain, needsJudging } from "./drills.js";
+import { drillOf, judgeAgain, makesDrill, needsJudging } from "./drills.js";
 import { Insight } from "./insight.js";
 import { loadJudge, loadPeopleModel, loadTheory } from "./loading.js";
 import { isSerious, judgeMoves, NODES } from "./marks.js";
@@ -103,17 +103,18 @@ export class GameReview {
   }
 
   /**
-   * Makes drills of a side's mistakes and blunders. An inaccuracy seldom has a clear enough answer.
+   * Makes drills of a side's mistakes and blunders.
    * @param {Color} color
-   * @param {{ asked: boolean }} options
+   * @param {{ asked: boolean, place?: import("./drills.js").Place }} options
    * @returns {Promise<number>} How many were new.
    */
-  async keep(color, { asked }) {
+  async keep(color, { asked, place }) {
     const { game } = this;
     const own = this.faults.filter(
-      (fault) => isSerious(fault) && moverOf(game, fault.ply) === color && (asked || fault.ply >= game.givenPlies),
+      (fault) =>
+        moverOf(game, fault.ply) === color && (asked || fault.ply >= game.givenPlies) && makesDrill(game, fault),
     );
-    const drills = own.map((fault) => this.#drillOf(fault));
+    const drills = own.map((fault) => this.#drillOf(fault, place));
     return drills.length > 0 ? this.#parts.storage.drills.add(drills, { asked }) : 0;
   }
 
@@ -130,11 +131,11 @@ export class GameReview {
     this.#state.value = { ...this.state, ...changes };
   }
 
-  /** @param {Verdict} verdict */
-  #drillOf(verdict) {
+  /** @type {(verdict: Verdict, place?: import("./drills.js").Place) => import("./drills.js").Drill} */
+  #drillOf(verdict, place) {
     const { judge, review } = this.state;
     const nodes = (/** @type {number} */ ply) => review?.known[ply]?.nodes ?? 0;
-    return drillOf(this.game, verdict, judge?.caveat ? 0 : Math.min(nodes(verdict.ply), nodes(verdict.ply + 1)));
+    return drillOf(this.game, verdict, judge?.caveat ? 0 : Math.min(nodes(verdict.ply), nodes(verdict.ply + 1)), place);
   }
 
   /** The evals that the game came with need no engine. */

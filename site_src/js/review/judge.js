@@ -7,7 +7,7 @@ import { makePlyAndPlay, positionAfter } from "../game/record.js";
 import { outcome } from "../rules/outcome.js";
 import { qualityOf } from "../rules/quality.js";
 import { MATE } from "../rules/score.js";
-import { givenScores, judgeMoves, lossOf, NODES } from "./marks.js";
+import { givenScores, judgeMoves, lossOf, NODES, SURE_MATE } from "./marks.js";
 
 /** @typedef {"quick" | "usual" | "deep"} Look */
 
@@ -143,18 +143,24 @@ export class Judge {
 
   /**
    * Judges one move. It is right if its quality is "good".
-   * @param {string} fen
+   * @param {string | Line} from A FEN, or the moves so far, which a repetition needs.
    * @param {string} move SAN or UCI. Throws the cause if it cannot be played.
-   * @param {Parameters<Judge["evaluate"]>[1]} options
+   * @param {Parameters<Judge["evaluate"]>[1] & { exact?: boolean }} options With `exact`, a move that puts off a short mate is wrong.
    * @returns {Promise<Verdict>}
    */
-  async attempt(fen, move, options) {
-    const start = { startFen: fen, plies: [] };
+  async attempt(from, move, { exact = false, ...options }) {
+    const start = typeof from === "string" ? { startFen: from, plies: [] } : from;
     const line = followedBy(start, move);
-    const known = [await this.evaluate(start, options), await this.evaluate(line, options)];
-    const verdict = /** @type {Verdict} */ (judgeMoves(line, known, this.#theory.listings(line)).verdicts[0]);
+    const known = [
+      ...start.plies.map(() => null),
+      await this.evaluate(start, options),
+      await this.evaluate(line, options),
+    ];
+    const verdict = /** @type {Verdict} */ (judgeMoves(line, known, this.#theory.listings(line)).verdicts.at(-1));
+    if (exact && verdict.before >= MATE - SURE_MATE && verdict.after <= verdict.before && verdict.quality === "good")
+      return { ...verdict, quality: "inaccuracy", line: known[verdict.ply]?.line ?? [] };
     const close = !options.nodes && verdict.loss > CLOSE_CALL[0] && verdict.loss < CLOSE_CALL[1];
-    if (close) return this.attempt(fen, move, { ...options, nodes: NODES.deep });
+    if (close) return this.attempt(from, move, { ...options, exact, nodes: NODES.deep });
     const borderline = qualityOf(verdict.loss) && !qualityOf(verdict.loss - BENEFIT_OF_DOUBT);
     return borderline && verdict.quality === "inaccuracy" ? { ...verdict, quality: "good" } : verdict;
   }

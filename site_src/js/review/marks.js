@@ -6,7 +6,7 @@
 import { turnOf } from "../game/record.js";
 import { START_FEN } from "../rules/position.js";
 import { qualityOf } from "../rules/quality.js";
-import { chancesOf, MAX_CP } from "../rules/score.js";
+import { chancesOf, MATE, MAX_CP } from "../rules/score.js";
 
 /** @typedef {"good" | Nerf} Quality */
 
@@ -28,6 +28,10 @@ import { chancesOf, MAX_CP } from "../rules/score.js";
 /** The nodes for each position: at first sight, in the usual look, where a mark is in doubt, and to look deeper. */
 export const NODES = { first: 3000, usual: 14_000, doubt: 60_000, deep: 400_000 };
 const START_CP = 15;
+/** A short search finds every mate in this many moves. A longer one comes and goes from one search to the next. */
+export const SURE_MATE = 3;
+/** With so few men left, kings included, a lead of WON_CP is a mate that is still too far off to see. */
+const [FEW_MEN, WON_CP] = [6, 250];
 
 /** @type {(before: number, after: number) => number} */
 export const lossOf = (before, after) => chancesOf(before) - chancesOf(after);
@@ -48,6 +52,24 @@ export function moveQuality(before, after) {
   // Losing or allowing a mate matters less when the game is decided anyway.
   const lead = before > MAX_CP ? after : -before;
   return lead > 999 ? "inaccuracy" : lead > 700 ? "mistake" : "blunder";
+}
+
+/**
+ * `moveQuality`, for scores that come from short searches.
+ * @param {string} fen Before the move.
+ * @param {number} before
+ * @param {number} after
+ * @returns {Quality}
+ */
+function searchedQuality(fen, before, after) {
+  const quality = moveQuality(before, after);
+  if (quality === "good") return quality;
+  const [far, near] = [Math.max, Math.min].map((pick) => pick(Math.abs(before), Math.abs(after)));
+  if (before * after <= 0 || near < WON_CP) return quality;
+  const [men] = fen.split(" ");
+  if (!/[pnbrq]/.test(men) || !/[PNBRQ]/.test(men)) return "good";
+  if (far <= MAX_CP || MATE - far <= SURE_MATE) return quality;
+  return men.replace(/[\d/]/g, "").length <= FEW_MEN ? "good" : (qualityOf(lossOf(before, after)) ?? "good");
 }
 
 /**
@@ -82,7 +104,8 @@ export function judgeMoves(game, known, listings) {
     const [before, reply] = (trusted ? given : own).slice(ply, ply + 2);
     if (before === null || reply === null) return null;
     const [after, line, refutation] = [-reply, known[ply]?.line ?? [], known[ply + 1]?.line ?? []];
-    const quality = line[0] === uci && nodesAt(ply) >= NODES.doubt ? "good" : moveQuality(before, after);
+    const fen = game.plies[ply - 1]?.fen ?? game.startFen;
+    const quality = line[0] === uci && nodesAt(ply) >= NODES.doubt ? "good" : searchedQuality(fen, before, after);
     const book = isBook(listings[ply], quality, after, known[ply]?.listedScore);
     const proved = quality === "good" && own[ply] !== known[ply]?.score && line.length > 0;
     return {
@@ -101,14 +124,13 @@ export function judgeMoves(game, known, listings) {
 }
 
 /**
- * The list also names traps and the Fool's Mate, so it excuses no move that allows a mate, and no blunder on the way to a name.
+ * The list also names traps, jokes and the Fool's Mate, so it excuses no blunder.
  * @param {Listing} listing
  * @param {Quality} quality
  * @param {number} after
  * @param {number} [listedScore]
  */
 function isBook(listing, quality, after, listedScore) {
-  if (listing === "named") return after >= -MAX_CP;
   if (quality === "blunder") return false;
-  return listing === "on the way" || (listedScore !== undefined && moveQuality(listedScore, after) === "good");
+  return listing !== null || (listedScore !== undefined && moveQuality(listedScore, after) === "good");
 }

@@ -2,6 +2,7 @@
 
 /** @import { Parts } from "./loading.js" */
 /** @import { Quality } from "./marks.js" */
+import { explain, givesAway } from "../coach/explain.js";
 import { gameFromPgn } from "../game/pgn.js";
 import { splitGames } from "../rules/pgn.js";
 import { loadJudge } from "./loading.js";
@@ -9,7 +10,7 @@ import { loadJudge } from "./loading.js";
 /**
  * @param {Parts} parts
  * @param {string} pgn One game.
- * @returns {Promise<{ quality: Quality, best: string }[]>} For each ply.
+ * @returns {Promise<{ quality: Quality, best: string, text?: string, motifs?: string[] }[]>} For each ply. A fault has the last two.
  */
 export async function reviewPgn(parts, pgn) {
   if (typeof pgn !== "string") throw new TypeError("review takes the PGN of a game, as a string.");
@@ -18,5 +19,10 @@ export async function reviewPgn(parts, pgn) {
   const game = gameFromPgn(games[0]);
   const judge = await loadJudge(parts, game.startFen);
   const verdicts = await judge.verdicts(game, { signal: new AbortController().signal });
-  return verdicts.map(({ quality, line }) => ({ quality, best: line[0] }));
+  return verdicts.map((verdict) => {
+    const { quality, line } = verdict;
+    if (quality === "good" && !givesAway(game, verdict)) return { quality, best: line[0] };
+    const { text, motifs } = explain(game, verdict);
+    return { quality, best: line[0], text, motifs };
+  });
 }

@@ -149,10 +149,13 @@ export class Drills {
   /** @param {readonly Drill[]} drills Each replaces the findings, but not the schedule, of a shallower look at the same move. */
   async correct(drills) {
     const correcting = this.#journal.change("drills", async (tables) => {
-      for (const { fen, played, solution, refutation, theme, nodes, cleared, game } of drills) {
+      for (const { fen, played, solution, refutation, theme, nodes, cleared, disputed, game } of drills) {
         const entry = await entryAt(tables, fen);
         if (entry?.drill.fen !== fen || entry.drill.played !== played || entry.drill.nodes >= nodes) continue;
-        const findings = { solution, refutation, theme, nodes, cleared, game: entry.drill.game ?? game };
+        // What a person wrote stays, whatever a review of the same move finds.
+        const found = entry.drill.received ? {} : { solution, refutation, theme, cleared };
+        if (entry.drill.received && String(solution) !== String(entry.drill.solution)) continue;
+        const findings = { ...found, nodes, ...(disputed && { disputed }), game: entry.drill.game ?? game };
         await tables.drills.put({ ...entryOf({ ...entry.drill, ...findings }), order: entry.order });
       }
     });

@@ -42,6 +42,9 @@ test("openings are found by their other names, and by their moves in any order",
     "Nf3 Nc6 e4 e5 Bb5": "Ruy Lopez",
     b4: "Polish Opening",
     C42: "Petrov's Defense",
+    dragon: "Sicilian Defense: Dragon Variation",
+    sveshnikov: "Sicilian Defense: Lasker-Pelikan Variation, Sveshnikov Variation",
+    marshall: "Ruy Lopez: Marshall Attack",
   };
   for (const [query, name] of Object.entries(expected)) assert.equal(search(query)[0]?.name, name, query);
   assert.ok(search("B4").every(({ eco }) => eco.startsWith("B4")));

@@ -75,7 +75,7 @@ test("a mate that is lost or allowed is marked by how decided the game was", () 
 test("the opening list excuses its moves and those as good, in any order, but not the Fool's Mate", async () => {
   const marks = async (pgn, scoreAt) =>
     marksOf(gameOf(pgn), await scripted(scoreAt).judge.verdicts(gameOf(pgn), { signal }));
-  assert.deepEqual(await marks("1. e4 e5 2. f4", (ply) => (ply === 3 ? 300 : 0)), []);
+  assert.deepEqual(await marks("1. e4 e5 2. f4", (ply) => (ply === 3 ? 130 : 0)), []);
   const unlisted = "1. Nf3 Nc6 2. e4 e5 3. h4";
   assert.deepEqual(await marks(unlisted, (ply) => (ply === 5 ? 80 : 0)), ["h4 inaccuracy"]);
   assert.deepEqual(await marks(unlisted, (ply, only) => (only ? -70 : ply === 5 ? 80 : 0)), []);
