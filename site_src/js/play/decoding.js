@@ -46,7 +46,7 @@ const ranked = (items) => [...items].sort((a, b) => b.probability - a.probabilit
  * @param {readonly T[]} items Their probabilities need not sum to 1.
  * @param {() => number} random
  */
-function draw(items, random) {
+export function draw(items, random) {
   let left = random() * massOf(items);
   return items.find(({ probability }) => (left -= probability) < 0) ?? ranked(items)[0];
 }
