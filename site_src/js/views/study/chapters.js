@@ -11,8 +11,8 @@ import { Button, Fold, IconButton, Select, TextField } from "../controls.js";
 import { Dialog } from "../dialog.js";
 import { copy, download } from "../download.js";
 import { Icon } from "../icons.js";
+import { ImportForm, readTrees } from "../importing.js";
 import { href } from "../router.js";
-import { ImportForm } from "./importing.js";
 import { paramsOfLine, placeOf, readTrees } from "./opening.js";
 
 /** @typedef {{ app: App, editor: Editor }} Props */

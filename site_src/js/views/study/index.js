@@ -4,8 +4,8 @@
 /** @import { Parcel, ScreenProps } from "../screens.js" */
 import { Fragment, h } from "preact";
 import { messageOf } from "../../runtime/errors.js";
-import { AlphabetDialog, textsOf } from "../alphabet.js";
 import { Button, ErrorText, Progress } from "../controls.js";
+import { AlphabetDialog, textsOf } from "../importing.js";
 import { Empty } from "../layout.js";
 import { useAsync } from "../lazy.js";
 import { go, href, route } from "../router.js";

@@ -9,12 +9,12 @@ import { isAccount } from "../../players/sites/accounts.js";
 import { messageOf } from "../../runtime/errors.js";
 import { emptyTree, makeStudy } from "../../study/record.js";
 import { Button, IconButton, TextField } from "../controls.js";
+import { ImportForm } from "../importing.js";
 import { Card, Empty, Page } from "../layout.js";
 import { openLink } from "../links.js";
 import { go, href, parseAddress, route, setParams } from "../router.js";
 import { sendTo } from "../screens.js";
 import { useStored } from "../stored.js";
-import { ImportForm } from "./importing.js";
 import { importStudy } from "./opening.js";
 
 const ROWS_AT_ONCE = 50;

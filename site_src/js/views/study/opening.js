@@ -9,14 +9,13 @@ import { START_FEN } from "../../rules/position.js";
 import { fingerprint } from "../../runtime/fingerprint.js";
 import { Editor } from "../../study/editor.js";
 import { gameOfTree, treeOfGame } from "../../study/games.js";
-import { readImport } from "../../study/reading.js";
 import { emptyTree, exportPgn, makeStudy } from "../../study/record.js";
 import { countMoves, lineAfter, mainPath, makeTurns, parsePath, withMoves } from "../../study/tree.js";
 import { writePgn } from "../../study/writing.js";
+import { readTrees } from "../importing.js";
 import { go, route, setParams } from "../router.js";
 
 const SOURCES = ["id", "game", "pgn", "fen", "moves"];
-const MAX_CAUSES = 3;
 
 /** @type {Editor | null} The latest, so that undo outlasts a visit to another screen. */
 let latest = null;
@@ -102,27 +101,6 @@ async function addPlayed(app, editor, gameId) {
   if (index < 0) editor.addChapters([await playedTree(app, gameId)], gameId);
   else await editor.select(index);
   editor.step("end");
-}
-
-/**
- * Says in a notice what could not be kept, and throws the cause if nothing could.
- * @param {App} app
- * @param {readonly string[]} texts
- * @returns {Promise<Tree[]>}
- */
-export async function readTrees(app, texts) {
-  const read = [];
-  for (const text of texts) read.push(await readImport(text));
-  /** @type {(causes: string[], one: string, many: string) => unknown} */
-  const tell = (causes, one, many) =>
-    causes.length > 0 &&
-    app.notify([causes.length > 1 ? `${causes.length} ${many}` : one, ...causes.slice(0, MAX_CAUSES)].join(" "), {
-      kind: "error",
-    });
-  const [skipped, flaws] = [read.flatMap((each) => each.skipped), read.flatMap((each) => each.flaws)];
-  tell(skipped, "One game was left out.", "games were left out.");
-  tell(flaws, "One variation is kept only as a comment.", "variations are kept only as comments.");
-  return read.flatMap(({ trees }) => trees);
 }
 
 /**
