@@ -1,6 +1,7 @@
 // A player's opening tree. Games meet in a position whatever their move order, and each counts there once.
 
 /** @import { Theory } from "../review/theory.js" */
+/** @import { Position } from "../rules/position.js" */
 /** @import { PlayerGame } from "./games.js" */
 /** @import { Visit } from "./position-search.js" */
 /** @import { Estimate } from "./statistics.js" */
@@ -34,6 +35,12 @@ const HIGHLIGHT_PLIES = 20;
 const MAX_HIGHLIGHTS = 5;
 const MIN_GAMES = { toLeaveTheory: 2, toScoreBadly: 8 };
 
+/** @type {(position: Position) => string} The pieces and the side to move. */
+export const placeOf = (position) => squaresOf(position) + position.turn;
+
+/** @type {(visits: readonly Visit[]) => Visit[][]} */
+export const byMove = (visits) => groups(visits, ({ uci }) => String(uci));
+
 /** @param {PlayerGame} game Elo's formula, or an even game. */
 const eloScore = ({ elo, opponentElo }) => (elo && opponentElo ? 1 / (1 + 10 ** ((opponentElo - elo) / 400)) : 0.5);
 
@@ -55,7 +62,7 @@ export function tallyOf(visits) {
  * @returns {Branch[]} The moves played there, most often first.
  */
 export const branchesOf = (visits) =>
-  groups(visits, ({ uci }) => String(uci))
+  byMove(visits)
     .flatMap((alike) => (alike[0].uci ? { uci: alike[0].uci, ...tallyOf(alike) } : []))
     .sort((a, b) => b.games - a.games);
 
@@ -67,7 +74,10 @@ export const branchesOf = (visits) =>
  */
 export function highlightsOf(games, theory) {
   const form = mean(games.flatMap((game) => (game.result ? Number(pointsOf(game)) - eloScore(game) : [])));
-  const common = repeatedMoves(games).map((visits) => highlightOf(visits, form));
+  const common = [...openingVisits(games, HIGHLIGHT_PLIES).values()]
+    .flatMap(byMove)
+    .filter(({ length }) => length >= MIN_GAMES.toLeaveTheory)
+    .map((visits) => highlightOf(visits, form));
   const tested = common.filter(({ games }) => games >= MIN_GAMES.toScoreBadly);
   /** @type {Highlight[]} */
   const weakLines = [];
@@ -89,23 +99,23 @@ export function highlightsOf(games, theory) {
 
 /**
  * @param {readonly PlayerGame[]} games
- * @returns {Visit[][]} For each opening move that was played from one position in several games.
+ * @param {number} plies How far into each to look.
+ * @returns {Map<string, Visit[]>} By `placeOf`, in the order of the games.
  */
-function repeatedMoves(games) {
+export function openingVisits(games, plies) {
   /** @type {Map<string, Visit[]>} */
-  const byMove = new Map();
+  const byPlace = new Map();
   for (const game of games) {
-    const [position, seen] = [parseFen(START_FEN), new Set()];
-    for (const [ply, move] of openingOf(game, HIGHLIGHT_PLIES).entries()) {
-      const [place, uci] = [squaresOf(position) + position.turn, makeUci(move)];
+    const position = parseFen(START_FEN);
+    for (const [ply, move] of openingOf(game, plies).entries()) {
+      const [place, visit] = [placeOf(position), { game, ply, uci: makeUci(move) }];
+      const visits = byPlace.get(place);
+      if (!visits) byPlace.set(place, [visit]);
+      else if (visits[visits.length - 1].game !== game) visits.push(visit);
       position.push(move);
-      if (seen.has(place)) continue;
-      seen.add(place);
-      const visits = byMove.get(place + uci) ?? [];
-      if (visits.push({ game, ply, uci }) === 1) byMove.set(place + uci, visits);
     }
   }
-  return [...byMove.values()].filter(({ length }) => length >= MIN_GAMES.toLeaveTheory);
+  return byPlace;
 }
 
 /**

@@ -1,0 +1,66 @@
+// Finds a player's errors in one colour: first those that they repeat, and then those that their bot predicts.
+
+/** @import { Judge } from "../../review/judge.js" */
+/** @import { Color } from "../../rules/moves.js" */
+/** @import { Find } from "./finds.js" */
+/** @import { Repeat, Weights } from "./repeats.js" */
+/** @import { Forecast } from "./traps.js" */
+import { replay } from "../../rules/parse-move.js";
+import { placeOf } from "../tree.js";
+import { Checker } from "./checking.js";
+import { isSound, kindOf, PLAN_LINES, ranked } from "./finds.js";
+import { TrapSearch } from "./traps.js";
+
+/** @typedef {{ stage: "seen" | "predicted", progress: number, finds: Find[] }} Progress `progress` is of the stage, 0 to 1. */
+
+/**
+ * @typedef {object} Sources
+ * @property {Pick<Judge, "lines" | "evaluate">} judge
+ * @property {Forecast | null} forecast Without it, nothing is predicted.
+ * @property {(line: readonly string[]) => Promise<Pick<Repeat, "times" | "of">>} count Their games with its last move.
+ * @property {AbortSignal} signal
+ */
+
+/** The search for traps goes on, a round at a time, until the plan is full. */
+const ROUND = { positions: 300, suspects: 40 };
+const MAX_ROUNDS = 4;
+
+/** @type {(line: readonly string[]) => string} The last move, and the position that it is played in. */
+const keyOf = (line) => placeOf(replay(null, line.slice(0, -1))) + line[line.length - 1];
+
+/**
+ * Yields the ranked finds as they grow.
+ * @param {{ color: Color, repeats: readonly Repeat[], weights: Weights }} player
+ * @param {Sources} sources
+ * @returns {AsyncGenerator<Progress>}
+ */
+export async function* findErrors({ color, repeats, weights }, { judge, forecast, count, signal }) {
+  const checker = new Checker(judge, signal);
+  /** @type {Find[]} */
+  let finds = [];
+  for (const [index, { ways, times, of, instead }] of repeats.entries()) {
+    const { line } = ways[0];
+    const loss = await checker.errorIn(line);
+    if (loss) {
+      const corrected = instead && !(await checker.errorIn(line.with(-1, instead))) ? instead : null;
+      finds = ranked([...finds, { ...(await checker.bestWay(ways)), ...loss, times, of, corrected }]);
+    }
+    yield { stage: "seen", progress: (index + 1) / repeats.length, finds };
+  }
+  if (!forecast) return;
+
+  yield { stage: "predicted", progress: 0, finds };
+  const judged = new Set(repeats.map(({ ways }) => keyOf(ways[0].line)));
+  const search = new TrapSearch(color, weights, forecast);
+  for (let round = 0; round < MAX_ROUNDS; round++) {
+    const suspects = await search.next(ROUND);
+    for (const [index, { line, chance }] of suspects.entries()) {
+      const followsAnError = finds.some((find) => find.line.every((uci, ply) => uci === line[ply]));
+      const loss = !judged.has(keyOf(line)) && !followsAnError && (await checker.errorIn(line));
+      const way = loss && (await checker.bestWay([{ line, chance }]));
+      if (way && isSound(way)) finds = ranked([...finds, { ...way, ...loss, ...(await count(line)), corrected: null }]);
+      yield { stage: "predicted", progress: (round + (index + 1) / suspects.length) / MAX_ROUNDS, finds };
+    }
+    if (finds.filter((find) => kindOf(find) === "sound").length >= PLAN_LINES) return;
+  }
+}
