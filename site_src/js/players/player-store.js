@@ -1,4 +1,4 @@
-// Players, their games, reviews and habits, as they lie in the database.
+// Players, their games, reviews, habits and plans, as they lie in the database.
 
 /** @import { Filter, PlayerGame } from "./games.js" */
 /** @import { GameReview } from "./report.js" */
@@ -27,9 +27,10 @@ const KEYS = { players: "id", games: ["player", "id"], reviews: ["player", "id"]
 /** @type {((database: import("idb").IDBPDatabase<unknown>) => void)[]} See docs/storage.md for the format. */
 const UPGRADES = [
   (database) => Object.entries(KEYS).forEach(([name, keyPath]) => database.createObjectStore(name, { keyPath })),
+  (database) => database.createObjectStore("plans", { keyPath: ["player", "color"] }),
 ];
 
-/** @type {(player: string) => IDBKeyRange} All of one player's games, or reviews. */
+/** @type {(player: string) => IDBKeyRange} All of one player's games, reviews or plans. */
 const rangeOf = (player) => IDBKeyRange.bound([player], [player, []]);
 
 /** @type {(name: string, games: number) => string} */
@@ -94,6 +95,15 @@ export class PlayerStore {
   }
 
   /**
+   * @param {string} id
+   * @param {string} color The player's.
+   * @returns {Promise<import("./preparation/finds.js").Plan | undefined>}
+   */
+  plan(id, color) {
+    return this.#database.transact("readonly", ({ plans }) => plans.get([id, color]));
+  }
+
+  /**
    * Adds the games that are new. The first of them make the player.
    * @param {Pick<PlayerRecord, "id" | "name" | "account"> & Partial<PlayerRecord>} newcomer
    * @param {readonly (Omit<PlayerGame, "order"> & { order?: number })[]} given
@@ -139,7 +149,7 @@ export class PlayerStore {
 
   /**
    * Does nothing if the player has been deleted.
-   * @param {"reviews" | "habits"} store
+   * @param {"reviews" | "habits" | "plans"} store
    * @param {string} id
    * @param {object} record
    */
@@ -152,8 +162,8 @@ export class PlayerStore {
   /** @param {string} id */
   remove(id) {
     this.#cached.delete(id);
-    return this.#database.transact("readwrite", ({ players, habits, games, reviews }) =>
-      Promise.all([players.delete(id), habits.delete(id), games.delete(rangeOf(id)), reviews.delete(rangeOf(id))]),
+    return this.#database.transact("readwrite", ({ players, habits, games, reviews, plans }) =>
+      Promise.all([players.delete(id), habits.delete(id), ...[games, reviews, plans].map((store) => store.delete(rangeOf(id)))]),
     );
   }
 }

@@ -17,6 +17,7 @@ import { restorePlayer, writePlayers } from "./backup.js";
 import { ALL_GAMES, asReadToday, ownGame, passes } from "./games.js";
 import { countNames, findName, ownerOf } from "./names.js";
 import { listed, visitsTo } from "./position-search.js";
+import { repeatsOf } from "./preparation/repeats.js";
 import { newAmong, readPlayerGames, textsOf, writeGame } from "./reading.js";
 import { makeReport } from "./report.js";
 import { MAX_GAMES, overLimit, PlayerStore } from "./player-store.js";
@@ -230,6 +231,30 @@ export class PlayerService {
    */
   async highlights(id, color, openingsTsv) {
     return highlightsOf(await this.#chosen(id, color), new Theory(await OpeningBook.parse(openingsTsv)));
+  }
+
+  /**
+   * @param {string} id
+   * @param {Color} color The player's.
+   */
+  async repeats(id, color) {
+    return repeatsOf(await this.#chosen(id, color));
+  }
+
+  /**
+   * @param {string} id
+   * @param {Color} color The player's.
+   */
+  plan(id, color) {
+    return this.#store.plan(id, color);
+  }
+
+  /**
+   * @param {string} id
+   * @param {import("./preparation/finds.js").Plan} plan
+   */
+  async keepPlan(id, plan) {
+    await this.#store.keep("plans", id, plan);
   }
 
   /**

@@ -1,5 +1,6 @@
 // What preparation finds, and in which order it is worth trying.
 
+/** @import { Color } from "../../rules/moves.js" */
 /** @import { Loss } from "./checking.js" */
 /** @import { Repeat, Way } from "./repeats.js" */
 import { chancesOf } from "../../rules/score.js";
@@ -10,6 +11,8 @@ import { sum } from "../statistics.js";
  * to best play, and `corrected` the sound move that they play now.
  * @typedef {Way & Loss & Pick<Repeat, "times" | "of"> & { costsCp: number[], corrected: string | null }} Find
  */
+
+/** @typedef {{ color: Color, signature: string, finds: Find[] }} Plan As stored. `signature` names all that it was made from. */
 
 /** The most that one move of yours may lose in a sound way, and all of them together. */
 const SOUND_CP = { move: 50, way: 80 };

@@ -16,7 +16,7 @@ import { TrapSearch } from "./traps.js";
 /**
  * @typedef {object} Sources
  * @property {Pick<Judge, "lines" | "evaluate">} judge
- * @property {Forecast | null} forecast Without it, nothing is predicted.
+ * @property {Forecast} [forecast] Without it, nothing is predicted.
  * @property {(line: readonly string[]) => Promise<Pick<Repeat, "times" | "of">>} count Their games with its last move.
  * @property {AbortSignal} signal
  */

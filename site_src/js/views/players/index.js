@@ -21,7 +21,8 @@ import { describe, PlayBot, PlayerPage } from "./player.js";
 
 const HEADING = { title: "Players", lead: "Yourself, a friend or a rival, from their games." };
 const OFFERS = /** @type {const} */ ([
-  ["pawn", "Play their bot", "It opens as they do, and plays at their rating."],
+  ["learn", "Prepare for them", "The errors that they repeat, a sound way to each, and a drill of it."],
+  ["pawn", "Play their bot", "It opens as they do, at their rating and their pace."],
   ["study", "Walk their openings", "Every move that they have played, with its games and its score."],
   ["chart", "Find their mistakes", "A report on what they keep getting wrong, and drills made from it."],
 ]);

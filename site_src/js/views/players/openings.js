@@ -24,14 +24,11 @@ import { MoveInput, MoveList, stepped, Stepper } from "../moves.js";
 import { href, setParams } from "../router.js";
 import { percent } from "../scores.js";
 import { announce, spokenMove } from "../speech.js";
+import { colorOf, COLORS } from "./sides.js";
 import { itemList } from "./tables.js";
 import { Tree, useTree } from "./tree.js";
 
 const MAX_ARROWS = 3;
-const COLORS = [
-  { value: "w", label: "As White" },
-  { value: "b", label: "As Black" },
-];
 
 const loadOpeningsText = lazyFile(siteConfig().data.openings, String);
 /** @type {(game: Game) => string[]} */
@@ -54,8 +51,7 @@ export function Openings({ app, player, params, news }) {
   const { line, fault } = useMemo(() => readLine(params.moves ?? ""), [params.moves]);
   const { length } = line.plies;
   const ply = /^\d+$/.test(params.ply ?? "") ? Math.min(Number(params.ply), length) : length;
-  /** @type {Color} */
-  const color = params.color === "b" || (params.color !== "w" && player.summary.colors.w === 0) ? "b" : "w";
+  const color = colorOf(player, params);
   const [fen, sans] = [fenAt(line, ply), sansOf(truncated(line, ply))];
   const tree = useTree(app, player, color, sans, fen);
   const { value: book } = useAsync(loadOpenings, []);
@@ -141,14 +137,13 @@ function Highlights({ player: { id, summary }, color }) {
     return { departures: departures.map(itemOf), weakLines: weakLines.map(itemOf) };
   }, [id, summary.signature, color]);
   if (!value) return h(ErrorText, null, error ? messageOf(error) : null);
-  /** @type {(heading: string, items: ReturnType<typeof itemOf>[], none: string) => import("preact").VNode<any>} */
-  const part = (heading, items, none) =>
-    h("div", null, h("h3", null, heading), items.length > 0 ? itemList(items) : h("p", { class: "muted small" }, none));
+  /** @type {(heading: string, items: ReturnType<typeof itemOf>[]) => import("preact").ComponentChild} */
+  const part = (heading, items) => items.length > 0 && h("div", null, h("h3", null, heading), itemList(items));
   return h(
     Fragment,
     null,
-    part("Where they leave the named openings", value.departures, "They have not done so twice with the same move."),
-    part("Where they score badly", value.weakLines, "No line goes worse for them than chance explains."),
+    part("Where they leave the named openings", value.departures),
+    part("Where they score badly", value.weakLines),
   );
 }
 

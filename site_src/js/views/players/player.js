@@ -12,12 +12,14 @@ import { Unfinished } from "./fetching.js";
 import { Games } from "./games.js";
 import { dismissJob, JobStatus } from "./job.js";
 import { Openings } from "./openings.js";
+import { Preparation } from "./preparation/index.js";
 import { Report } from "./report.js";
 
 /** @typedef {{ app: App, player: Player, params: Params, news: import("preact").ComponentChildren }} TabProps */
 
 const TABS = [
   { value: "", label: "Openings", View: Openings },
+  { value: "prepare", label: "Prepare", View: Preparation },
   { value: "report", label: "Report", View: Report },
   { value: "games", label: "Games", View: Games },
 ];
