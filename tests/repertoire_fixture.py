@@ -61,6 +61,8 @@ def _games():
             opponent_elo=1600,
             site="lichess" if index else "fide",
             time_control=TimeControl(180, 2) if index % 3 else None,
+            clocks_s=[(90 if index == 1 else 180) - move * index / 4 for move in range(3 * index + 2)],
+            resigned=(None, True, True, False)[index % 4],
         )
         for index, board in enumerate(boards)
     ]
@@ -91,6 +93,8 @@ def cases():
                 "opponentElo": game.opponent_elo,
                 "site": game.site,
                 "timeControl": game.time_control and str(game.time_control),
+                "clocksS": game.clocks_s,
+                "resigned": game.resigned,
             }
             for game in games
         ],

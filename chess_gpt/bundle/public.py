@@ -28,7 +28,7 @@ PUBLIC: dict[str, Any] = {
     "files": True,
     "think_edges_s": True,
     "style": True,
-    "persona": {"elo": True, "site": True, "time_control": True},
+    "persona": dict.fromkeys(("elo", "site", "time_control", "pace", "resigns"), True),
     "levels": True,
     "trained_on": {**_COUNTS, CUSTOM_NETWORK: True, "style": _COUNTS, "repertoire": _COUNTS},
     "figures": {

@@ -16,6 +16,11 @@ from chess_gpt.core.prediction import Predict
 BOOK_ENDS = (24, 36, 48, 60)  # a game is followed past each of these plies only if another shares its position
 HABIT_GAMES = 1000
 PERSONA_GAMES = 200
+PACE_MOVES = 30
+PACE_RANGE = (0.25, 4)
+# People's mean time for each of those moves is factor * (seconds for 40 moves) ** power, fitted to Lichess's games.
+USUAL_THINK_FACTOR, USUAL_THINK_POWER = 0.0424, 0.868
+MIN_TIMED_MOVES, MIN_LOSSES = 50, 5
 # For each of `contexts_of`: what is added to the times played and the times expected, to keep a few games from counting
 # for much. Chosen on stretches of one player's games that the benchmark does not use.
 SMOOTHING = (2, 4, 4, 4, 5, 6, 6, 15, 30)
@@ -32,18 +37,42 @@ class OwnGame:
     opponent_elo: int | None = None
     site: Site | None = None
     time_control: TimeControl | None = None
+    clocks_s: Sequence[float] = ()  # theirs, after each of their moves; NaN where unknown
+    resigned: bool | None = None  # False if they were mated; None unless they lost in one of the two ways
+
+
+def _hundredths(value: float) -> float:
+    return math.floor(100 * value + 0.5) / 100
+
+
+def _pace(games: Sequence[OwnGame]) -> float | None:
+    """Their think time, as a multiple of people's. Berserk games are left out."""
+    spent, moves = 0.0, 0
+    for game in games:
+        clocks_s, control = game.clocks_s[:PACE_MOVES], game.time_control
+        if control and len(clocks_s) > 1 and clocks_s[0] > 0.75 * control.base_s and clocks_s[-1] >= 0:
+            usual_s = USUAL_THINK_FACTOR * (control.base_s + 40 * control.increment_s) ** USUAL_THINK_POWER
+            spent += (clocks_s[0] - clocks_s[-1] + control.increment_s * (len(clocks_s) - 1)) / usual_s
+            moves += len(clocks_s) - 1
+    return _hundredths(min(max(spent / moves, PACE_RANGE[0]), PACE_RANGE[1])) if moves >= MIN_TIMED_MOVES else None
 
 
 def persona_of(games: Sequence[OwnGame]) -> dict[str, Any]:
-    """The player's usual site and time control of late, and their median rating there. The games are oldest first."""
+    """The player's usual site and time control of late, their median rating there, their pace and their resigning.
+
+    The games are oldest first.
+    """
     recent = games[-PERSONA_GAMES:]
     site, time_control = usual = Counter((game.site, game.time_control) for game in recent).most_common(1)[0][0]
     alike = [game.elo for game in recent if game.elo and (game.site, game.time_control) == usual]
     elos = sorted(alike or [game.elo for game in recent if game.elo])
+    losses = [game.resigned for game in recent if game.resigned is not None]
     return {
         "elo": elos[len(elos) // 2] if elos else None,
         "site": site,
         "time_control": time_control and str(time_control),
+        "pace": _pace(recent),
+        "resigns": _hundredths(sum(losses) / len(losses)) if len(losses) >= MIN_LOSSES else None,
     }
 
 

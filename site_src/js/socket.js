@@ -82,6 +82,9 @@ export function makeSocket(app, showGame) {
     /** @type {(pgn: string, name?: string) => Promise<{ read: number, skipped: number }>} */
     addPlayer: async (pgn, name) => (await import("./players/scripting.js")).addPlayer(app, pgn, name),
 
+    /** @param {{ color: "w" | "b" }} request */
+    prepare: async (request) => (await import("./players/scripting.js")).prepareFor(app, request),
+
     /** @param {object} request */
     async forecast(request) {
       const [{ forecast }, model] = await Promise.all([import("./play/forecast.js"), app.models.load(app.state.bot)]);

@@ -29,9 +29,11 @@ import { breathe } from "../runtime/async.js";
  * @property {number | null} opponentElo
  * @property {Site | null} site
  * @property {string | null} timeControl
+ * @property {readonly (number | null)[]} clocksS Theirs, after each of their moves.
+ * @property {boolean | null} resigned False if they were mated; null unless they lost in one of the two ways.
  */
 
-/** @typedef {{ elo: number | null, site: Site | null, time_control: string | null }} Persona */
+/** @typedef {{ elo: number | null, site: Site | null, time_control: string | null, pace: number | null, resigns: number | null }} Persona */
 
 /**
  * @typedef {object} Choice
@@ -44,6 +46,11 @@ import { breathe } from "../runtime/async.js";
 export const BOOK_ENDS = [24, 36, 48, 60]; // a game is followed past each of these plies only if another shares its position
 export const HABIT_GAMES = 1000;
 const PERSONA_GAMES = 200;
+const PACE_MOVES = 30;
+const PACE_RANGE = [0.25, 4];
+// People's mean time for each of those moves is factor * (seconds for 40 moves) ** power, fitted to Lichess's games.
+const [USUAL_THINK_FACTOR, USUAL_THINK_POWER] = [0.0424, 0.868];
+const [MIN_TIMED_MOVES, MIN_LOSSES] = [50, 5];
 // For each of `contextsOf`: what is added to the times played and the times expected, to keep a few games from counting for much.
 const SMOOTHING = [2, 4, 4, 4, 5, 6, 6, 15, 30];
 const MIN_EFFECT = 0.05; // weights whose logarithm is smaller are dropped
@@ -54,8 +61,29 @@ function add(table, row, column, amount) {
   cells[column] = (cells[column] ?? 0) + amount;
 }
 
+/** @type {(value: number) => number} */
+const hundredths = (value) => Math.round(100 * value) / 100;
+
 /**
- * The player's usual site and time control of late, and their median rating there.
+ * Their think time, as a multiple of people's. Berserk games are left out.
+ * @param {readonly Omit<OwnGame, "moves">[]} games
+ */
+function paceOf(games) {
+  let [spent, moves] = [0, 0];
+  for (const game of games) {
+    const clocksS = game.clocksS.slice(0, PACE_MOVES).map((clockS) => clockS ?? NaN);
+    const [baseS, incrementS] = String(game.timeControl).split("+").map(Number);
+    const last = clocksS.length - 1;
+    if (!(last > 0 && clocksS[0] > 0.75 * baseS && clocksS[last] >= 0)) continue;
+    const usualS = USUAL_THINK_FACTOR * (baseS + 40 * incrementS) ** USUAL_THINK_POWER;
+    spent += (clocksS[0] - clocksS[last] + incrementS * last) / usualS;
+    moves += last;
+  }
+  return moves >= MIN_TIMED_MOVES ? hundredths(Math.min(Math.max(spent / moves, PACE_RANGE[0]), PACE_RANGE[1])) : null;
+}
+
+/**
+ * The player's usual site and time control of late, their median rating there, their pace and their resigning.
  * @param {readonly Omit<OwnGame, "moves">[]} games Oldest first; at least one.
  * @returns {Persona}
  */
@@ -66,7 +94,14 @@ export function personaOf(games) {
     .reduce((most, alike) => (alike.length > most.length ? alike : most));
   const [alike, all] = [usual, recent].map((some) => some.flatMap(({ elo }) => elo ?? []).sort((a, b) => a - b));
   const elos = alike.length > 0 ? alike : all;
-  return { elo: elos[elos.length >> 1] ?? null, site: usual[0].site, time_control: usual[0].timeControl };
+  const losses = recent.flatMap(({ resigned }) => resigned ?? []);
+  return {
+    elo: elos[elos.length >> 1] ?? null,
+    site: usual[0].site,
+    time_control: usual[0].timeControl,
+    pace: paceOf(recent),
+    resigns: losses.length >= MIN_LOSSES ? hundredths(losses.filter(Boolean).length / losses.length) : null,
+  };
 }
 
 /**

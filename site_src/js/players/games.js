@@ -154,5 +154,9 @@ export const openingOf = ({ startFen, moves }, plies) => (startFen ? [] : moves.
 export function ownGame(game, plies, scales) {
   const { color, site, timeControl } = game;
   const [elo, opponentElo] = [game.elo, game.opponentElo].map((rating) => rating && toLichess(rating, site, scales));
-  return { color, moves: openingOf(game, plies), elo, opponentElo, site, timeControl };
+  const first = Number(color !== (game.startFen?.split(" ")[1] ?? "w"));
+  const clocksS = game.clocksS.filter((_, ply) => ply % 2 === first);
+  const onBoard = pointsOf(game) === 0 && ["resignation", "checkmate"].includes(game.ending);
+  const resigned = onBoard ? game.ending === "resignation" : null;
+  return { color, moves: openingOf(game, plies), elo, opponentElo, site, timeControl, clocksS, resigned };
 }

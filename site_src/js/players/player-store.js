@@ -163,7 +163,11 @@ export class PlayerStore {
   remove(id) {
     this.#cached.delete(id);
     return this.#database.transact("readwrite", ({ players, habits, games, reviews, plans }) =>
-      Promise.all([players.delete(id), habits.delete(id), ...[games, reviews, plans].map((store) => store.delete(rangeOf(id)))]),
+      Promise.all([
+        players.delete(id),
+        habits.delete(id),
+        ...[games, reviews, plans].map((store) => store.delete(rangeOf(id))),
+      ]),
     );
   }
 }

@@ -38,7 +38,7 @@ import { branchesOf, highlightsOf, tallyOf } from "./tree.js";
 
 const LISTED_GAMES = 20;
 /** Raise it when a summary of the same games would differ. */
-const RULES = 2;
+const RULES = 3;
 
 export class PlayerService {
   #store;

@@ -26,7 +26,13 @@ test("a file's games are counted as the command line counts them, and only the p
   const reasons = "variant (1), illegal move (1)";
   assert.deepEqual(await service.addFiles([MIXED], "ann"), { id: ANN, added: 3, read: 4, skipped: 2, reasons });
   assert.equal((await service.addFiles([new File([MIXED.replaceAll("\n", "\r\n")], "a.pgn")], "Ann")).added, 0);
-  assert.deepEqual((await summaryOf(service)).persona, { elo: 1400, site: null, time_control: null });
+  assert.deepEqual((await summaryOf(service)).persona, {
+    elo: 1400,
+    site: null,
+    time_control: null,
+    pace: null,
+    resigns: null,
+  });
 });
 
 test("equal games with no time each count, but a copy of a timed one does not", async () => {
@@ -82,7 +88,10 @@ test("games that an earlier release stored are read by today's rules", async () 
   await store.update(ANN, () => ({ summary: { chosen: 3, persona: { elo: 2512 } } }));
   const service = newService("earlier");
   const { chosen, persona } = await summaryOf(service);
-  assert.deepEqual([chosen, persona], [1, { elo: 2300, site: "lichess", time_control: "600+5" }]);
+  assert.deepEqual(
+    [chosen, persona],
+    [1, { elo: 2300, site: "lichess", time_control: "600+5", pace: null, resigns: null }],
+  );
   assert.equal((await service.report(ANN)).endings[0].name, "time or abandoned");
 });
 

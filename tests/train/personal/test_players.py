@@ -11,6 +11,8 @@ from train.personal.players import count_names, find_names, find_owner, player_g
 
 NAMES = Counter({"Carlsen, Magnus": 30, "Carlsen,M": 9, "Müller": 5, "ann_b": 3, "ANN_B": 2, "b_ann": 1})
 
+UNKNOWN = {"pace": None, "resigns": None}
+
 
 def game(number, white="Ann", **tags):
     black = "Ann" if white != "Ann" else f"Rival {number}"
@@ -89,8 +91,8 @@ def test_the_persona_is_the_players_recent_usual_self(games_of_ann):
     new = [game(300 + n, WhiteElo=1700, TimeControl="180+2", **lichess) for n in range(120)]
     bullet = [game(500 + n, WhiteElo=1300, TimeControl="60+0", **lichess) for n in range(80)]
     games = games_of_ann("".join(old + new + bullet))
-    assert persona_of(games.own_games()) == {"elo": 1700, "site": "lichess", "time_control": "180+2"}
-    assert persona_of(games_of_ann(game(0)).own_games()) == {"elo": None, "site": None, "time_control": None}
+    assert persona_of(games.own_games()) == {"elo": 1700, "site": "lichess", "time_control": "180+2"} | UNKNOWN
+    assert persona_of(games_of_ann(game(0)).own_games()) == {"elo": None, "site": None, "time_control": None} | UNKNOWN
 
 
 def test_own_games_hold_the_moves_from_the_usual_start(games_of_ann):

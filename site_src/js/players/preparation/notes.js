@@ -27,9 +27,13 @@ const MIN_LINE_PLIES = 3;
 /** @type {(cp: number) => string} */
 export const pawns = (cp) => (cp / 100).toFixed(1);
 /** @type {(chance: number) => string} */
-export const odds = (chance) => (chance >= 0.5 ? `${Math.round(10 * chance)} games in 10` : `1 game in ${Number((1 / chance).toPrecision(2)).toLocaleString("en")}`);
+export const odds = (chance) =>
+  chance >= 0.5
+    ? `${Math.round(10 * chance)} games in 10`
+    : `1 game in ${Number((1 / chance).toPrecision(2)).toLocaleString("en")}`;
 /** @type {(find: Find) => string} */
-export const evidenceOf = ({ times }) => (times === 0 ? "Predicted, not seen" : `Played ${times === 1 ? "once" : `${times} times`}`);
+export const evidenceOf = ({ times }) =>
+  times === 0 ? "Predicted, not seen" : `Played ${times === 1 ? "once" : `${times} times`}`;
 /** @type {(find: Find) => string} */
 export const stakeOf = ({ lossCp, before, after }) =>
   after < -MAX_CP ? "allows mate" : before > MAX_CP ? "misses a mate" : `loses ${pawns(lossCp)} pawns`;
@@ -59,7 +63,14 @@ export function movesOf({ line, before, after }) {
   const marked = moveQuality(before, after);
   const quality = marked === "good" ? "inaccuracy" : marked;
   const error = `${moveNumber(fenAt(game, ply))} ${sans[ply]}${NERF_MARKS[quality]}`;
-  return { game, ply, quality, error, key: sans.join(" "), written: numberedLine(START_FEN, sans) + NERF_MARKS[quality] };
+  return {
+    game,
+    ply,
+    quality,
+    error,
+    key: sans.join(" "),
+    written: numberedLine(START_FEN, sans) + NERF_MARKS[quality],
+  };
 }
 
 /**
@@ -86,12 +97,14 @@ export function annotate(find, subject) {
     ...moves,
     find,
     text: why.text,
-    arrows: why.arrows,
+    arrows: why.shown.length > 0 ? why.arrows : [],
     punishment,
     instead,
     punishmentText: numberedLine(fenAfter, sansFrom(fenAfter, punishment)),
     insteadText: numberedLine(fenBefore, sansFrom(fenBefore, instead)),
-    history: corrected ? `${history} Since corrected: ${who.toLowerCase()} now play ${sansFrom(fenBefore, [corrected])}.` : history,
+    history: corrected
+      ? `${history} Since corrected: ${who.toLowerCase()} now play ${sansFrom(fenBefore, [corrected])}.`
+      : history,
     costs: steps.map((step, index) => ({ ...step, cp: costsCp[index] })),
   };
 }

@@ -29,7 +29,11 @@ export function FindHead({ note: { find, error }, finds }) {
   return h(
     "div",
     { class: "plan-title" },
-    h(IconButton, { icon: "back", label: "All finds", onClick: () => setParams({ find: null, ply: null }, { push: true }) }),
+    h(IconButton, {
+      icon: "back",
+      label: "All finds",
+      onClick: () => setParams({ find: null, ply: null }, { push: true }),
+    }),
     h("h3", { ref: title, tabIndex: -1 }, `${error} ${stakeOf(find)}`),
     h(Button, { small: true, kind: "quiet", disabled: !next, onClick: () => openFind(next) }, "Next find"),
   );

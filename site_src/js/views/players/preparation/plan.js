@@ -8,7 +8,16 @@
 import { Fragment, h } from "preact";
 import { useMemo } from "preact/hooks";
 import { kindOf } from "../../../players/preparation/finds.js";
-import { annotate, evidenceOf, movesOf, odds, pawns, planOf, studyOf, yourColor } from "../../../players/preparation/notes.js";
+import {
+  annotate,
+  evidenceOf,
+  movesOf,
+  odds,
+  pawns,
+  planOf,
+  studyOf,
+  yourColor,
+} from "../../../players/preparation/notes.js";
 import { COLOR_NAMES } from "../../../rules/moves.js";
 import { Button, ErrorText, Fold, Progress } from "../../controls.js";
 import { go, setParams } from "../../router.js";
@@ -44,7 +53,8 @@ export function Plan({ app, player, subject, state: { stage, progress, finds, ca
 
   const [their, they] = mine ? ["your", "you"] : ["their", "they"];
   const doing = stage === "seen" ? `Judging the moves that ${they} repeat…` : `Asking ${their} bot for traps…`;
-  const unseen = player.summary.colors[color] === 0 && ` No game has ${mine ? "you" : "them"} as ${COLOR_NAMES[color]}.`;
+  const unseen =
+    player.summary.colors[color] === 0 && ` No game has ${mine ? "you" : "them"} as ${COLOR_NAMES[color]}.`;
   return h(
     Fragment,
     null,
