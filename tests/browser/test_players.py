@@ -147,6 +147,9 @@ def test_files_give_a_report_and_drills_with_the_server_gone(new_page, site, dev
     player.tab("Report")
     player.choose("Review")
     expect(screen).to_contain_text("2 of 2 games reviewed, judged by Stockfish.")
+    expect(screen.get_by_role("heading", level=4).first).to_have_text("Be ready for 3… Nf6")
+    expect(screen.get_by_role("table")).to_have_count(0)
+    player.unfold("The figures behind this")
     for finding in ("Allowed a mate", "Checkmate", "3… Nf6", "Wrong in 2 games.", "No weakness stands out"):
         expect(screen).to_contain_text(finding)
     assert_sound_layout(page)

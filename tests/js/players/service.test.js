@@ -179,6 +179,6 @@ test("the games are written as PGN that reads back the same", async () => {
 });
 
 test("a database of a later version is left alone", async () => {
-  await new Promise((resolve) => (indexedDB.open("later", 2).onsuccess = resolve));
+  await new Promise((resolve) => (indexedDB.open("later", 3).onsuccess = resolve));
   await assert.rejects(newService("later").list(), /newer version of this page/);
 });

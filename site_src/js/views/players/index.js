@@ -8,7 +8,7 @@ import { keepReviewing } from "../../players/background-review.js";
 import { parsePlayerLink } from "../../players/link.js";
 import { labelOf, playerListOf } from "../../players/player-list.js";
 import { messageOf } from "../../runtime/errors.js";
-import { ErrorText, Progress } from "../controls.js";
+import { Button, ErrorText, Progress } from "../controls.js";
 import { Icon } from "../icons.js";
 import { Card, Page } from "../layout.js";
 import { useAsync } from "../lazy.js";
@@ -17,7 +17,8 @@ import { Adding } from "./adding.js";
 import { Unfinished } from "./fetching.js";
 import { FileQuestion, readFiles } from "./files.js";
 import { dismissJob } from "./job.js";
-import { describe, PlayBot, PlayerPage } from "./player.js";
+import { PlayBot } from "./play-bot.js";
+import { describe, PlayerPage } from "./player.js";
 
 const HEADING = { title: "Players", lead: "Yourself, a friend or a rival, from their games." };
 const OFFERS = /** @type {const} */ ([
@@ -88,6 +89,11 @@ function PlayerCard({ app, player }) {
       h(Icon, { name: "forward" }),
     ),
     h(Unfinished, { app, player }),
-    h(PlayBot, { app, player, kind: "soft" }),
+    h(
+      "div",
+      { class: "players-sources" },
+      h(Button, { href: href("players", { id: player.id, tab: "prepare" }), onClick: dismissJob }, "Prepare"),
+      h(PlayBot, { app, player, kind: "soft" }),
+    ),
   );
 }

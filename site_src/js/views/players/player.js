@@ -4,14 +4,15 @@
 /** @import { Player } from "../../players/service.js" */
 /** @import { Params } from "../router.js" */
 import { h } from "preact";
-import { counted, labelOf, playerListOf } from "../../players/player-list.js";
-import { Button, IconButton, Tabs } from "../controls.js";
+import { counted, labelOf } from "../../players/player-list.js";
+import { IconButton, Tabs } from "../controls.js";
 import { Headed } from "../layout.js";
-import { go, href, setParams } from "../router.js";
+import { go, setParams } from "../router.js";
 import { Unfinished } from "./fetching.js";
 import { Games } from "./games.js";
 import { dismissJob, JobStatus } from "./job.js";
 import { Openings } from "./openings.js";
+import { PlayBot } from "./play-bot.js";
 import { Preparation } from "./preparation/index.js";
 import { Report } from "./report.js";
 
@@ -29,19 +30,6 @@ export function describe({ games, summary: { chosen, persona } }) {
   const count =
     chosen === games ? counted(games, "game") : `${chosen.toLocaleString("en")} of ${counted(games, "game")} chosen`;
   return persona?.elo ? `${count} · rated ${persona.elo}` : count;
-}
-
-/** If all their games are in one colour, their bot takes it. @param {{ app: App, player: Player, kind: "primary" | "soft" }} props */
-export function PlayBot({ app, player, kind }) {
-  const [bot, { chosen, colors }] = [playerListOf(app).botOf(player.id), player.summary];
-  const color = colors.w === 0 ? "w" : colors.b === 0 ? "b" : null;
-  const refuse = () =>
-    app.notify(chosen > 0 ? "This site has no model for a player's bot." : "No game is chosen.", { kind: "error" });
-  return h(
-    Button,
-    bot ? { kind, href: href("play", { bot: bot.id, color }) } : { kind, onClick: refuse },
-    "Play their bot",
-  );
 }
 
 /** @param {{ app: App, player: Player, params: Params }} props */
