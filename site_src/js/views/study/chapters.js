@@ -13,7 +13,7 @@ import { copy, download } from "../download.js";
 import { Icon } from "../icons.js";
 import { ImportForm, readTrees } from "../importing.js";
 import { href } from "../router.js";
-import { paramsOfLine, placeOf, readTrees } from "./opening.js";
+import { paramsOfLine, placeOf } from "./opening.js";
 
 /** @typedef {{ app: App, editor: Editor }} Props */
 
