@@ -128,14 +128,19 @@ export function exchangeGain(position, move) {
   return WORTH[pieceType(position.victim(move))] + promoted - gainAt(played(position, move), moveTo(move));
 }
 
-/** @type {(position: Position | null, square: number) => number} What the side to move wins by taking there; 0 if it had better not. */
-export function gainAt(position, square) {
-  if (!position?.attacks(square, position.turn)) return 0;
-  const [cheapest] = position
+/** @type {(position: Position | null, square: number) => Move | undefined} The cheapest capture there. */
+export function captureAt(position, square) {
+  if (!position?.attacks(square, position.turn)) return undefined;
+  return position
     .legalMoves()
     .filter((move) => moveTo(move) === square && position.victim(move) && movePromotion(move) % QUEEN === 0)
-    .sort((a, b) => worthAt(position, moveFrom(a)) - worthAt(position, moveFrom(b)));
-  return cheapest === undefined ? 0 : Math.max(0, exchangeGain(position, cheapest));
+    .sort((a, b) => worthAt(position, moveFrom(a)) - worthAt(position, moveFrom(b)))[0];
+}
+
+/** @type {(position: Position | null, square: number) => number} What the side to move wins by taking there; 0 if it had better not. */
+export function gainAt(position, square) {
+  const move = captureAt(position, square);
+  return position && move !== undefined ? Math.max(0, exchangeGain(position, move)) : 0;
 }
 
 /** @type {(position: Position | null) => { square: number, gain: number }[]} What the side to move can win by taking, most first. */

@@ -2,22 +2,28 @@
 
 /** @import { Fact, Step } from "./facts.js" */
 import { attackersOf, exchangeGain, gainAt, isBetween, isMate, passed, played, reaches } from "./board.js";
-import { factOf, isCastling, stepsOf } from "./facts.js";
+import { factOf, isCastling, promotes, stepsOf } from "./facts.js";
 import { targetsOf } from "./tactics.js";
 
 /**
  * `square` is where the reply lands. Their men, in order:
- * - `unguards`: the man that moved. `blocks`: that man, and the one that it cuts off from the square.
+ * - `unguards`, `walksInto`, `overpays` (a capture that loses the exchange there): the man that moved.
+ * - `blocks`: that man, and the one that it cuts off from the square.
  * - `opens`: the man that moved, and the enemy that it lets through. `ignores`: the enemy that already threatened it.
- * @typedef {"unguards" | "blocks" | "opens" | "ignores"} CauseKind
+ * @typedef {"unguards" | "blocks" | "opens" | "ignores" | "walksInto" | "overpays"} CauseKind
  */
 
 /** @type {(step: Step, reply: Step, tactic?: Fact) => Fact | undefined} `tactic` is what the reply itself does. */
 export function causeOf(step, reply, tactic) {
   const { before, after, from, to } = step;
   const square = reply.to;
-  if (square === to || isCastling(step) || isCastling(reply)) return undefined;
-  if (isBetween(from, reply.from, square)) return factOf("opens", step, [from, reply.from], { square });
+  if (isCastling(reply)) return undefined;
+  if (square === to)
+    return exchangeGain(before, step.move) < 0 && !promotes(step)
+      ? factOf(step.taken ? "overpays" : "walksInto", step, [from], { square })
+      : undefined;
+  if (!isCastling(step) && isBetween(from, reply.from, square))
+    return factOf("opens", step, [from, reply.from], { square });
 
   const waiting = passed(before);
   if (!waiting?.legalMoves().includes(reply.move) || waiting.victim(reply.move) !== after.victim(reply.move))
@@ -28,6 +34,7 @@ export function causeOf(step, reply, tactic) {
   const worked = isMate(reply.after) ? isMate(earlier.after) : then >= now && (then > 0 || (forked && then === 0));
   if (worked) return factOf("ignores", step, [reply.from], { square });
 
+  if (isCastling(step)) return undefined;
   if (then >= now && !(isMate(reply.after) && gainAt(played(waiting, reply.move), square) > 0)) return undefined;
   const guard = attackersOf(before, square, step.mover).find((at) => !reaches(after, at === from ? to : at, square));
   if (guard === from) return factOf("unguards", step, [from], { square });

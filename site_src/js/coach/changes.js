@@ -13,13 +13,15 @@ import { develops } from "./purposes.js";
  * - `kingCover`: the king, and the pawn that stops covering it. `noCastling`: the king.
  * - `passedPawn`: the enemy pawn. `doubledPawns`: the pawn that joins another on its file. `isolatedPawn`: that pawn.
  * - `shutIn`: the piece, left with `count` squares. `chased`: the attacker, and the piece that then moves.
- * - `undeveloped`: the knights and bishops still at home. `pawnEnding`, `queensOff`: none.
+ * - `undeveloped`: two knights or bishops on the back rank. `pawnEnding`, `queensOff`, `bishopPair`: none.
  * @typedef {"kingCover" | "noCastling" | "passedPawn" | "doubledPawns" | "isolatedPawn" | "shutIn" | "chased"
- *   | "undeveloped" | "pawnEnding" | "queensOff"} ChangeKind
+ *   | "undeveloped" | "pawnEnding" | "queensOff" | "bishopPair"} ChangeKind
  */
 
 /** Further on, a change is too far from the move to be its doing. */
 const PLIES = 4;
+/** A slight change cannot be the reason for a loss of more than this. */
+const SLIGHT_CP = 250;
 const OPENING_MOVES = 14;
 const CASTLING_RIGHTS = { w: 3, b: 12 };
 
@@ -68,8 +70,8 @@ const counting = (kind, find) => ({
   },
 });
 
-/** @type {Measure[]} The weightiest first. */
-const MEASURES = [
+/** @type {Measure[]} Those that can decide a game, the weightiest first. */
+const GRAVE = [
   {
     harm: (position) => Number(lacks(position, [2, 3, 4, 5])),
     fact: (step) => factOf("pawnEnding", step),
@@ -79,8 +81,8 @@ const MEASURES = [
       menOf(position, opposite(color), QUEEN).length ? 3 - coverOf(position, color).length : 0,
     fact(step, color) {
       const pawn = coverOf(step.before, color).find((square) => square === step.from || square === step.to);
-      const moved = step.mover === color && step.type === KING;
-      return pawn !== undefined && !moved && factOf("kingCover", step, [step.before.kingSquare(color), pawn]);
+      const forced = step.line.length === 1 || step.taken > 0;
+      return pawn !== undefined && forced && factOf("kingCover", step, [step.before.kingSquare(color), pawn]);
     },
   },
   counting("passedPawn", (position, color) => passers(position, opposite(color))),
@@ -100,25 +102,39 @@ const MEASURES = [
       leadOf(step.after, color) > -WORTH[QUEEN] + 2 &&
       factOf("queensOff", step, [], { side: color }),
   },
+];
+
+/** @type {Measure[]} */
+const SLIGHT = [
   counting("doubledPawns", doubled),
+  {
+    harm: (position, color) =>
+      Number(menOf(position, color, BISHOP).length < 2 && menOf(position, opposite(color), BISHOP).length === 2),
+    fact: (step, color) =>
+      step.mover !== color &&
+      step.taken === BISHOP &&
+      factOf("bishopPair", step, [], { side: step.mover, square: step.to }),
+  },
   counting("isolatedPawn", isolated),
   counting("shutIn", (position, color) => minors(position, color).filter((square) => scopeOf(position, square) <= 1)),
 ];
 
-/** @type {(wrong: readonly Step[], better: readonly Step[]) => Fact | undefined} */
-export function changeOf(wrong, better) {
+/** @type {(wrong: readonly Step[], better: readonly Step[], lostCp: number) => Fact | undefined} */
+export function changeOf(wrong, better, lostCp) {
+  const slight = lostCp <= SLIGHT_CP;
   const [{ before, mover }] = wrong;
   const endOf = (/** @type {readonly Step[]} */ steps) => steps.slice(0, PLIES + 2).at(-1)?.after ?? before;
-  for (const { harm, fact } of MEASURES) {
+  for (const { harm, fact } of slight ? [...GRAVE, ...SLIGHT] : GRAVE) {
     const [start, end, otherwise] = [before, endOf(wrong), endOf(better)].map((position) => harm(position, mover));
     if (end <= Math.max(start, otherwise)) continue;
     const step = wrong
       .slice(0, PLIES)
       .find((each) => harm(each.after, mover) > Math.max(start, harm(each.before, mover)));
     const found = step && fact(step, mover);
-    if (found) return found;
+    // A passed pawn at home is a long way from mattering.
+    if (found && !/^(P.[23]|p.[67])$/.test(found.kind === "passedPawn" ? found.men[0] : "")) return found;
   }
-  return chased(wrong) ?? undeveloped(wrong[0], better[0]);
+  return slight ? (chased(wrong) ?? undeveloped(wrong[0], better[0])) : undefined;
 }
 
 /** @type {(wrong: readonly Step[]) => Fact | undefined} */
@@ -133,5 +149,5 @@ function undeveloped(step, better) {
   const helps = (/** @type {Step} */ each) => develops(each) || isCastling(each);
   if (!better || !helps(better) || helps(step) || step.before.fullmove > OPENING_MOVES) return undefined;
   const home = minors(step.before, step.mover).filter((square) => rankFor(square, step.mover) === 0);
-  return home.length >= 2 && !home.includes(step.from) ? factOf("undeveloped", step, home) : undefined;
+  return home.length >= 2 && !home.includes(step.from) ? factOf("undeveloped", step, home.slice(0, 2)) : undefined;
 }

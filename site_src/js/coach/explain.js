@@ -8,6 +8,7 @@
 /** @import { Theme } from "./themes.js" */
 import { positionAfter } from "../game/record.js";
 import { parseSquare } from "../rules/moves.js";
+import { MATE } from "../rules/score.js";
 import { arrowsOf } from "./arrows.js";
 import { gainOf, worthOf } from "./outcomes.js";
 import { stepsOf } from "./facts.js";
@@ -31,11 +32,15 @@ import { motifsOf, themeOfReason } from "./themes.js";
 
 /** Of a line that has no point: a move, the reply, and how it goes on. */
 const QUIET_PLIES = 3;
+const NEAR_MATE = 3;
 
 /** @type {(line: Fact["line"]) => string[]} */
 const ucis = (line) => line.map(({ uci }) => uci);
+/** @type {(steps: Reason["wrong"], point?: Fact) => string[]} */
+const upTo = (steps, point) => ucis(point?.kind === "longMate" ? steps : (point?.line ?? steps.slice(0, QUIET_PLIES)));
 /** @type {(combination?: Combination) => Fact[]} */
-const factsOf = (combination) => (combination ? [...combination.tactics, combination.outcome] : []);
+const factsOf = (combination) =>
+  combination ? [...new Set([combination.key, ...combination.tactics, combination.outcome])] : [];
 
 /** @type {(line: Line, verdict: Judged & { ply: number }) => Reason} */
 export function reasonAt({ startFen, plies }, verdict) {
@@ -58,10 +63,11 @@ export function explain(line, verdict, { secret = false, you } = {}) {
   /** @type {Arrow[]} */
   const plain = secret || !better[0] ? [] : [{ uci: better[0].uci, kind: "good" }];
   const onBetter = !harm && !secret;
-  /** @type {(steps: Reason["wrong"], point?: Fact) => string[]} */
-  const upTo = (steps, point) =>
-    ucis(point?.kind === "longMate" ? steps : steps.slice(0, Math.max(point?.line.length ?? QUIET_PLIES, 1)));
-  const wrongPoint = allowed?.outcome ?? draw ?? (change && change.line.length > QUIET_PLIES ? change : undefined);
+  const long = (/** @type {Fact | undefined} */ fact) => (fact && fact.line.length > QUIET_PLIES ? fact : undefined);
+  const [wrongPoint, betterPoint] = [
+    allowed?.outcome,
+    (missed ?? combinationOf(better, 0, { score: verdict.before }))?.outcome,
+  ];
   return {
     text: new Voice(you).reason(reason, secret),
     theme: themeOfReason(reason),
@@ -69,8 +75,8 @@ export function explain(line, verdict, { secret = false, you } = {}) {
     shown: onBetter ? [] : [wrong[0].uci],
     fen: (onBetter ? wrong[0].before : wrong[0].after).fen(),
     arrows: harm ? arrowsOf(harm, 1, "bad") : good ? arrowsOf(good, 0, "good") : plain,
-    wrong: upTo(wrong, wrongPoint),
-    better: upTo(better, (missed ?? combinationOf(better, 0, { score: verdict.before }))?.outcome),
+    wrong: upTo(wrong, wrongPoint ?? draw ?? long(harm)),
+    better: upTo(better, betterPoint ?? long(purpose)),
     facts: [cause, ...factsOf(allowed ?? missed), draw, change, pressure, !missed && purpose].flatMap(
       (fact) => fact || [],
     ),
@@ -92,7 +98,7 @@ export function ideaOf({ startFen, plies }, moves, score) {
     takesBack && !isMating(found) && found?.key.line.length === 1 && /^(capture|hangingPiece)$/.test(found.key.kind)
       ? undefined
       : found;
-  return { steps, combination, key: combination?.key ?? purposeOf(step) };
+  return { steps, combination, key: combination?.key ?? purposeOf(steps) };
 }
 
 /**
@@ -106,13 +112,12 @@ export function explainBest(line, moves, { you, score } = {}) {
   const { steps, combination, key } = ideaOf(line, moves, score);
   const [voice, [{ san, uci }]] = [new Voice(you), steps];
   const said = combination ? voice.wins(combination) : [sentence(`${san} ${key ? voice.does(key) : "is best"}`)];
-  const point = combination?.outcome;
   return {
     text: said.filter(Boolean).join(" "),
     motifs: motifsOf({ missed: combination }),
     arrows: key ? arrowsOf(key, 0, "good") : [{ uci, kind: "good" }],
     facts: combination ? factsOf(combination) : key ? [key] : [],
-    moves: ucis(point?.kind === "longMate" ? steps : (point?.line ?? steps.slice(0, QUIET_PLIES))),
+    moves: upTo(steps, combination?.outcome),
   };
 }
 
@@ -144,4 +149,13 @@ export function givesAway(line, verdict) {
   const { allowed, wrong, better } = reasonAt(line, verdict);
   if (!allowed || isMating(allowed) || allowed.outcome.line.length > 3 || worthOf(allowed.outcome) < 2) return false;
   return gainOf(better, wrong[0].mover) - gainOf(wrong, wrong[0].mover) >= 2;
+}
+
+/**
+ * Whether the coach has something to say of a move: it is marked, gives a piece away, or comes just before a mate.
+ * @type {(line: Line, verdict: import("../review/marks.js").Verdict) => boolean}
+ */
+export function callsForWords(line, verdict) {
+  if (verdict.line.length === 0) return false;
+  return verdict.quality !== "good" || verdict.after <= NEAR_MATE - MATE || givesAway(line, verdict);
 }

@@ -13,23 +13,31 @@ const IDEAS = [
   ["A piece is there for the taking.", "hangingPiece"],
   ["Count the attackers and the defenders: a capture wins material.", "capture"],
   ["Look for a way to attack two things at once.", "fork", "doubleAttack"],
-  ["Look for a pin: a man that cannot move, because of what stands behind it.", "pin", "pinnedGuard", "pins"],
+  ["Look for a pin: a piece that cannot move, because of what stands behind it.", "pin", "pinnedGuard", "pins"],
   ["Look for a skewer: attack one piece, and win the one behind it.", "skewer"],
-  ["One of your men is in the way of another. Look for a discovered attack.", "discoveredAttack"],
+  ["One of your pieces is in the way of another. Look for a discovered attack.", "discoveredAttack"],
   ["An enemy piece is short of squares.", "trappedPiece"],
   ["One defender is holding things together. Get rid of it.", "capturingDefender", "deflection"],
   ["Think about your pawns, and how far they can go.", "promotion", "promotes", "pushesPasser"],
   ["There is a forced mate.", "longMate"],
   ["There is material to be won. Look at checks, captures and threats.", "wins"],
   ["Your opponent is threatening mate.", "stopsMate"],
-  ["One of your men is in danger.", "rescues", "protects"],
+  ["Something of yours is under attack.", "rescues", "protects"],
   ["Look at your captures.", "takes", "trades"],
-  ["Go for the enemy king.", "threatensMate", "checksKing", "aimsAtKing"],
+  ["Go for the enemy king.", "threatensMate", "checksKing", "aimsAtKing", "hunts"],
   ["Put something under attack.", "attacks", "presses", "challenges"],
-  ["Think of your king's safety.", "castles", "makesRoom"],
+  ["Think of your king's safety.", "castles", "makesRoom", "sidesteps"],
   ["Bring another piece into play.", "develops", "frees"],
   ["In an ending, the king is a fighting piece.", "opposition", "approaches"],
-  ["Find a better square for one of your men.", "openFile", "seventhRank", "outpost", "activates", "centralises"],
+  [
+    "Find a better square for one of your pieces.",
+    "openFile",
+    "seventhRank",
+    "outpost",
+    "activates",
+    "centralises",
+    "headsFor",
+  ],
   ["Look at what your opponent is aiming at.", "unpins", "blockades", "guards", "supports"],
   ["A trade would suit you.", "offersTrade"],
 ];
@@ -50,12 +58,17 @@ function ideaText(key) {
  * @returns {{ text: string, arrows: Arrow[] }[]} Three, each of which gives more away.
  */
 export function hintSteps(line, moves, score) {
-  const { steps, key } = ideaOf(line, moves, score);
+  const { steps, key, combination } = ideaOf(line, moves, score);
   const [step] = steps;
   const [man] = factOf("takes", step, [step.from]).men;
   const { text, arrows } = explainBest(line, moves, { you: step.mover, score });
   return [
-    { text: ideaText(key), arrows: [] },
+    {
+      text: ideaText(
+        combination && !combination.tactics.includes(key ?? combination.outcome) ? combination.outcome : key,
+      ),
+      arrows: [],
+    },
     { text: `Move ${new Voice(step.mover).man(man)}.`, arrows: [ring(man.slice(1), "good")] },
     { text, arrows },
   ];

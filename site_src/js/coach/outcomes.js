@@ -3,10 +3,24 @@
 /** @import { Color } from "../rules/moves.js" */
 /** @import { Position } from "../rules/position.js" */
 /** @import { Fact, Step } from "./facts.js" */
-import { BISHOP, KING, KNIGHT, opposite, PAWN, QUEEN, ROOK, typeLetter } from "../rules/moves.js";
+import { BISHOP, KING, KNIGHT, makeUci, opposite, PAWN, QUEEN, ROOK, typeLetter } from "../rules/moves.js";
 import { outcome } from "../rules/outcome.js";
-import { gainAt, holds, isMate, leadOf, menOf, rankFor, reaches, reachOf, spoilsIn, WORTH } from "./board.js";
-import { factOf, isCheck, promotes } from "./facts.js";
+import {
+  captureAt,
+  exchangeGain,
+  played,
+  gainAt,
+  holds,
+  isMate,
+  leadOf,
+  menOf,
+  rankFor,
+  reaches,
+  reachOf,
+  spoilsIn,
+  WORTH,
+} from "./board.js";
+import { factOf, isCheck, promotes, stepsOf } from "./facts.js";
 
 /**
  * A mate's man is the king, and its `count` the winner's moves. A `longMate` runs past the end of the line, so it rests on
@@ -17,6 +31,8 @@ import { factOf, isCheck, promotes } from "./facts.js";
 
 /** A short search's line is not to be trusted, or followed by a reader, beyond this many plies. */
 const HORIZON = 9;
+/** A single pawn is a reason only if it falls this soon. */
+const PAWN_HORIZON = 5;
 /** @type {Record<string, DrawKind>} */
 const DRAWS = {
   stalemate: "stalemate",
@@ -32,7 +48,9 @@ export function mateOf(steps, first) {
   const { after, to } = last;
   const [color, king] = [after.turn, after.kingSquare(after.turn)];
   const open = reachOf(after, king).filter((square) => !holds(after, square, color));
-  const alongBackRank = [king, to, ...open].every((square) => rankFor(square, color) === 0);
+  const wall = reachOf(after, king).filter((square) => rankFor(square, color) === 1);
+  const walledIn = wall.every((square) => holds(after, square, color) && !after.attacks(square, last.mover));
+  const alongBackRank = walledIn && [king, to].every((square) => rankFor(square, color) === 0);
   const kind =
     last.type === KNIGHT && open.length === 0
       ? "smotheredMate"
@@ -83,28 +101,57 @@ function isCalm(steps, index) {
  * @param {readonly Step[]} steps
  * @param {number} first The index of the winner's first move.
  * @param {number} base That of the first move whose capture counts.
+ * @param {number} kept What the winner is up at the end of the judge's line.
+ * @param {boolean} [trusting] Counts a capture that the line shows cannot be answered, though it looks as if it could.
  * @returns {Fact | undefined} What it wins and keeps, at the first move that shows it.
  */
-export function winOf(steps, first, base) {
-  const side = steps[first]?.mover;
-  const kept = side ? gainOf(steps, side, base) : 0;
-  if (kept < 1) return undefined;
+export function winOf(steps, first, base, kept, trusting = false) {
+  const side = steps[first].mover;
   const points = steps.slice(0, HORIZON + 1).flatMap((step, index) => {
     const gain = leadOf(step.after, side) - leadOf(steps[base].before, side);
     const next = steps[index + 1];
-    const settled = step.mover === side ? !next?.taken : next?.to !== step.to;
-    const safe = !step.taken || gainAt(step.after, step.to) === 0;
-    const counts = index >= first && (step.taken || promotes(step)) && settled && safe;
-    const stays = gain >= 1 && (gain <= kept || (kept >= 2 && gain <= kept + 2));
+    const over = step.mover === side ? !next?.taken : next?.to !== step.to;
+    const declined = trusting && step.mover === side && gain <= kept && index + 3 < steps.length;
+    const safe = !step.taken || declined || gainAt(step.after, step.to) === 0;
+    const counts = index >= first && (step.taken || promotes(step)) && over && safe;
+    const stays = gain >= (index < first + PAWN_HORIZON ? 1 : 2) && (gain <= kept || (kept >= 2 && gain <= kept + 2));
     return counts && stays && !(step.mover !== side && promotes(step)) ? { index, gain } : [];
   });
   let point = points.find(({ gain }) => gain >= Math.min(kept, 2)) ?? points[0];
   if (!point) return undefined;
   const { index, gain } = point;
   // A capture that brings a much bigger one with it is only half of the story.
-  point = points.find((later) => later.index <= index + 3 && later.gain >= Math.max(gain + 3, 2 * gain)) ?? point;
+  const follows = isCheck(steps[index]) || steps[index + 2]?.from === steps[index].to;
+  const more = points.filter((later) => later.index > index && later.index <= index + 3 && later.gain >= gain + 2);
+  point = more.find((later) => later.gain >= 2 * gain + 1 || follows) ?? point;
   const step = steps[point.index];
   return factOf("wins", step, [], { side, count: base, ...balance(steps[base].before, step.after, side) });
+}
+
+/**
+ * The judge may put off taking back, or not bother. A reader counts the exchange.
+ * @param {readonly Step[]} steps
+ * @param {number} first
+ * @returns {Step[] | undefined} The line up to a winning capture that is not answered, and then the exchange on that square.
+ */
+export function settled(steps, first) {
+  const index = steps.findIndex(
+    (step, at) =>
+      [first, first + 2, first + 4].includes(at) &&
+      step.taken &&
+      steps[at + 1]?.to !== step.to &&
+      gainAt(step.after, step.to) > 0 &&
+      exchangeGain(step.before, step.move) > 0,
+  );
+  if (index < 0) return undefined;
+  const { to, line } = steps[index];
+  const moves = line.map(({ uci }) => uci);
+  for (let { after } = steps[index]; gainAt(after, to) > 0;) {
+    const move = /** @type {number} */ (captureAt(after, to));
+    moves.push(makeUci(move));
+    after = played(after, move);
+  }
+  return stepsOf(steps[0].before, moves);
 }
 
 /** @type {(before: Position, after: Position, side: Color) => { won: string, lost: string, made: string }} Less even trades. */

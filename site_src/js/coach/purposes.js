@@ -14,6 +14,7 @@ import {
   menOf,
   passed,
   pinOn,
+  played,
   rankFor,
   reaches,
   reachOf,
@@ -26,17 +27,18 @@ import {
 import { factOf, isCastling, isCheck, promotes, victimSquare } from "./facts.js";
 
 /**
- * The first man of each is the one that moves. Any others are those that it acts on.
+ * The first man of each is the one that moves. Any others are those that it acts on. `hunts` has none, and begins with move number `count` of its line.
  * @typedef {"stopsMate" | "threatensMate" | "castles" | "promotes" | "trades" | "takes" | "rescues" | "protects" | "attacks"
  *   | "pins" | "checksKing" | "unpins" | "develops" | "pushesPasser" | "blockades" | "opposition" | "approaches" | "openFile"
  *   | "seventhRank" | "outpost" | "challenges" | "offersTrade" | "guards" | "aimsAtKing" | "presses" | "frees" | "activates"
- *   | "supports" | "makesRoom" | "centralises"} PurposeKind
+ *   | "supports" | "makesRoom" | "centralises" | "sidesteps" | "takesWith" | "headsFor" | "hunts"} PurposeKind
  */
 
 /** @typedef {(step: Step, feared?: Step) => Fact | false | undefined} Finder `feared` is the reply to a worse move. */
 
 /** With no more than these pawns' worth of enemy pieces, a king can come out. */
 const ENDGAME_WORTH = 13;
+const HUNT_PLIES = 5;
 
 /** @type {(step: Step) => boolean} Whether it brings a knight or a bishop off the back rank. */
 export const develops = ({ type, from, to, mover }) =>
@@ -137,7 +139,11 @@ const SAVING = [
 
 /** @type {Finder[]} */
 const QUIET = [
-  (step) => when("castles", step, isCastling(step)),
+  (step, feared) => {
+    if (step.type !== KING || !feared || !isCheck(feared) || !step.after.legalMoves().includes(feared.move))
+      return false;
+    return !played(step.after, feared.move).inCheck() && factOf("sidesteps", step, [step.from], { square: feared.to });
+  },
   (step) => when("develops", step, develops(step) && step.before.fullmove <= 20),
   (step) => {
     const { before, after, from, mover } = step;
@@ -216,18 +222,38 @@ const QUIET = [
 /** @type {(finders: Finder[], step: Step, feared?: Step) => Fact[]} */
 const found = (finders, step, feared) => finders.flatMap((find) => find(step, feared) || []);
 
+/** @type {(steps: readonly Step[]) => Fact | undefined} Two checks soon, by a side that keeps its queen. */
+function huntOf(steps) {
+  const [, second] = steps.slice(0, HUNT_PLIES).filter((step, index) => index % 2 === 0 && isCheck(step));
+  const armed = second && menOf(steps[steps.length - 1].after, second.mover, QUEEN).length > 0;
+  return armed ? factOf("hunts", second, [], { count: steps[0].line.length }) : undefined;
+}
+
+/** @type {(steps: readonly Step[]) => Fact | undefined} Where the man that moves goes next. */
+function routeOf([step, ...rest]) {
+  const next = [rest[1], rest[3]].find((later) => later?.from === step.to && later.type === step.type);
+  return next && next.to !== step.from && !next.taken
+    ? factOf("headsFor", step, [step.from], { square: next.to })
+    : undefined;
+}
+
 /**
- * @param {Step} step
+ * @param {readonly Step[]} steps A move, and best play after it.
  * @param {readonly Step[]} [worse] Another move and its refutation. What that move does as well is no reason to prefer this.
  * @returns {Fact | undefined}
  */
-export function purposeOf(step, [other, feared] = []) {
-  const all = isCastling(step) ? QUIET : [...SAVING, ...FORCING, ...QUIET];
+export function purposeOf(steps, [other, feared] = []) {
+  const [step] = steps;
+  if (!step) return undefined;
+  if (step.taken && other?.to === step.to && other.from !== step.from) return factOf("takesWith", step, [step.from]);
   const gist = (/** @type {Fact} */ { kind, men }) => [kind, ...(kind === "develops" ? [] : men.slice(1))].join();
-  const shared = other ? found(all, other, feared).map(gist) : [];
-  return found(all, step, feared).find((fact) => !shared.includes(gist(fact)));
+  const shared = other ? found([...SAVING, ...FORCING, ...QUIET], other, feared).map(gist) : [];
+  const own = (/** @type {Finder[]} */ finders) =>
+    found(finders, step, feared).find((fact) => !shared.includes(gist(fact)));
+  if (isCastling(step)) return factOf("castles", step, [step.from], { square: step.to });
+  return own(SAVING) ?? huntOf(steps) ?? own(FORCING) ?? own(QUIET) ?? routeOf(steps);
 }
 
-/** @type {(step: Step) => Fact | undefined} How it presses the other side, if it does. Taking back is no pressure. */
-export const pressureOf = (step) =>
-  isCastling(step) ? undefined : found(FORCING, step).find(({ kind }) => kind !== "takes" && kind !== "trades");
+/** @type {(steps: readonly Step[]) => Fact | undefined} How the first of them presses the other side, if it does. */
+export const pressureOf = (steps) =>
+  isCastling(steps[0]) ? undefined : (huntOf(steps) ?? found(FORCING, steps[0])[0]);

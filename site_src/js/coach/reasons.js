@@ -2,12 +2,12 @@
 
 /** @import { Position } from "../rules/position.js" */
 /** @import { Fact, Step } from "./facts.js" */
-import { moveTo } from "../rules/moves.js";
+import { typeLetter } from "../rules/moves.js";
 import { MATE, MAX_CP } from "../rules/score.js";
 import { causeOf } from "./causes.js";
 import { changeOf } from "./changes.js";
 import { factOf, stepsOf } from "./facts.js";
-import { drawOf, gainOf, mateOf, winOf, worthOf } from "./outcomes.js";
+import { drawOf, gainOf, mateOf, settled, winOf, worthOf } from "./outcomes.js";
 import { pressureOf, purposeOf } from "./purposes.js";
 import { tacticsOf } from "./tactics.js";
 
@@ -24,7 +24,7 @@ import { tacticsOf } from "./tactics.js";
  * @typedef {object} Combination A line that mates or wins material.
  * @property {number} first The index of the winner's first move.
  * @property {Fact[]} tactics
- * @property {Fact} key The tactic that explains it best, or else its outcome.
+ * @property {Fact} key The tactic that explains it best, or else what its first move does, or else its outcome.
  * @property {Fact} outcome Its line ends at the point.
  */
 
@@ -37,6 +37,8 @@ import { tacticsOf } from "./tactics.js";
  * @property {Fact} [pressure] What the reply does.
  * @property {Fact} [cause] Of what is allowed.
  * @property {Fact} [purpose] What the better move does.
+ * @property {boolean} [doomed] The mate that is allowed could not be stopped.
+ * @property {boolean} [slower] The move still mates, but later.
  * @property {Step[]} wrong The move and its refutation.
  * @property {Step[]} better
  */
@@ -54,18 +56,37 @@ const KEY_PLIES = 5;
  */
 export function combinationOf(steps, first, { score, base = 0 }) {
   if (steps.length <= first) return undefined;
-  const mates = score !== undefined && score > MAX_CP;
   const mate = mateOf(steps, first);
   // A line that is shorter than the judge's mate leaves out the best defence.
-  const shown = mate && (score === undefined || (mate.count ?? 0) >= MATE - score) ? mate : undefined;
-  const king = steps[first].before.kingSquare(steps[first].after.turn);
-  const outcome = shown ?? (mates ? factOf("longMate", steps[first], [king]) : winOf(steps, first, base));
-  if (!outcome) return undefined;
-  const tactics = tacticsOf(outcome.kind === "longMate" ? steps : steps.slice(0, outcome.line.length), first);
-  const early = tactics.filter(({ line }) => line.length <= first + KEY_PLIES);
-  const hanging = early.find(({ kind }) => kind === "hangingPiece");
-  const key = hanging ?? early.find(({ kind }) => kind !== "capture") ?? early[0];
-  return { first, tactics, key: (outcome.kind === "wins" && key) || outcome, outcome };
+  if (mate && (score === undefined || (mate.count ?? 0) >= MATE - score))
+    return { first, tacticsOf(steps, first), key: mate, outcome: mate };
+  if (score !== undefined && score > MAX_CP) {
+    const outcome = factOf("longMate", steps[first], [steps[first].before.kingSquare(steps[first].after.turn)]);
+    return { first, tacticsOf(steps.slice(0, first + KEY_PLIES), first), key: outcome, outcome };
+  }
+
+  const kept = gainOf(steps, steps[first].mover, base);
+  if (kept < 1) return undefined;
+  const winIn = (/** @type {readonly Step[] | undefined} */ line, trusting = false) => {
+    const outcome = line && winOf(line, first, base, kept, trusting);
+    return outcome ? { outcome, line: line.slice(0, outcome.line.length) } : [];
+  };
+  // The shortest that shows more than a pawn, if any does.
+  const size = (/** @type {{ outcome: Fact }} */ { outcome }) => Math.min(worthOf(outcome), 2);
+  const plain = [winIn(steps), winIn(settled(steps, first))].flat().sort((a, b) => a.line.length - b.line.length);
+  const [win] = [...plain, winIn(steps, true)].flat().sort((a, b) => size(b) - size(a));
+  if (!win) return undefined;
+  const tactics = tacticsOf(win.line, first).filter(({ line }) => line.length <= first + KEY_PLIES);
+  const hanging = win.line.length === first + 1 && tactics.find(({ kind }) => kind === "hangingPiece");
+  // A pin that spares some other piece is true, but it is not the story.
+  const aside = (/** @type {Fact} */ { kind, line, square }) =>
+    kind === "pinnedGuard" && line.at(-1)?.uci.slice(2, 4) !== square;
+  const key =
+    hanging ||
+    (tactics.find((fact) => fact.kind !== "capture" && !aside(fact)) ??
+      tactics.find(({ kind }) => kind === "capture") ??
+      pressureOf([steps[first]]));
+  return { first, tactics, key: key ?? win.outcome, outcome: win.outcome };
 }
 
 /** @type {(combination?: Combination) => boolean} */
@@ -80,32 +101,40 @@ export const isMating = (combination) => combination !== undefined && combinatio
 export function reasonOf(position, { uci, line, refutation, before, after }, takenOn) {
   const [wrong, better] = [stepsOf(position, [uci, ...refutation]), stepsOf(position, line)];
   const [step, reply] = wrong;
-  const lines = { wrong, better, purpose: better[0] && purposeOf(better[0], wrong) };
+  const lines = { wrong, better, purpose: purposeOf(better, wrong) };
   const [couldGain, gains] = [better, wrong].map((steps) => gainOf(steps, step.mover));
 
   // What a move takes back was never won, and what it lets go is a loss even if it first took as much.
-  const exchanged = reply && moveTo(reply.move) === step.to;
-  const base = !exchanged && step.taken && (step.to === takenOn || gains >= 0) ? 1 : 0;
-  const allowed = combinationOf(wrong, 1, { score: after === undefined ? after : -after, base });
+  const base = reply?.to !== step.to && step.taken && (step.to === takenOn || gains >= 0) ? 1 : 0;
+  const score = after === undefined ? after : -after;
+  const allowed = combinationOf(wrong, 1, { score, base });
   const missed = combinationOf(better, 0, { score: before });
   const allow = (/** @type {Combination} */ combination) => {
     const own = combination.tactics.find((tactic) => tactic.line.length === 2);
-    return { ...lines, allowed: combination, cause: causeOf(step, reply, own) };
+    const cause = causeOf(step, reply, own);
+    const trading = cause?.kind === "overpays" && isMating(combination);
+    return { ...lines, allowed: combination, cause: trading ? undefined : cause };
   };
 
-  if (allowed && isMating(allowed) && (before ?? 0) >= -MAX_CP) return allow(allowed);
+  if (isMating(allowed) && (before ?? 0) < -MAX_CP) return { wrong, better, allowed, doomed: true };
+  if (allowed && isMating(allowed)) return allow(allowed);
   const drawn = (before ?? Infinity) > DRAWN_CP && Math.abs(after ?? 0) <= DRAWN_CP;
   const draw = drawn ? drawOf(position, wrong) : undefined;
   if (draw && draw.line.length <= 2) return { ...lines, draw };
-  const lost =
-    allowed && !isMating(allowed) && (gains < couldGain || better.length === 0) ? worthOf(allowed.outcome) : 0;
-  if (missed && isMating(missed) && lost < 3) return { ...lines, missed };
+  if (isMating(missed) && (after ?? 0) > MAX_CP) return { ...lines, missed, slower: true };
+
+  const prize = allowed?.outcome.won?.[0];
+  const lostAnyway =
+    gains >= couldGain &&
+    better.some(({ mover, taken }) => mover !== step.mover && taken && typeLetter(taken) === prize);
+  const lost = allowed && !lostAnyway ? worthOf(allowed.outcome) : 0;
+  if (isMating(missed) && lost < 3) return { ...lines, missed };
   const forgone = missed && !isMating(missed) ? Math.min(worthOf(missed.outcome), couldGain - Math.max(gains, 0)) : 0;
   if (allowed && lost > 0 && (lost >= forgone || lost >= 2)) return allow(allowed);
-  if (draw) return { ...lines, draw };
-  if (missed && forgone > 0) return { ...lines, missed };
+  if (draw && (after !== undefined || draw.kind !== "checks")) return { ...lines, draw };
+  if (forgone > 0) return { ...lines, missed };
 
-  const change = changeOf(wrong, better);
-  const pressure = !change && reply && reply.uci !== better[1]?.uci ? pressureOf(reply) : undefined;
-  return { ...lines, change, pressure };
+  const change = changeOf(wrong, better, (before ?? 0) - (after ?? 0));
+  const fresh = reply && reply.uci !== better[1]?.uci && !(step.taken && reply.to === step.to);
+  return { ...lines, change, pressure: !change && fresh ? pressureOf(wrong.slice(1)) : undefined };
 }

@@ -28,6 +28,9 @@ const material = (letters) =>
     }),
   );
 
+/** @type {(fact: Fact) => boolean} */
+const isTaking = ({ kind }) => kind === "hangingPiece" || kind === "capture";
+
 /** Says things to one side, or about both. */
 export class Voice {
   #you;
@@ -62,29 +65,37 @@ export class Voice {
     const pinning = fact.line.at(-1)?.uci.startsWith(fact.men[0]?.slice(1));
     /** @type {Partial<Record<Kind, string>>} */
     const phrases = {
-      hangingPiece: `takes ${second} for free`,
+      hangingPiece: `takes ${second?.replace(" ", " unprotected ")}`,
       capture: `takes ${second}`,
       promotion: "promotes the pawn",
       fork: `forks ${others}`,
       doubleAttack: `attacks both ${others}`,
-      pin: pinning ? `pins ${second} to ${third}` : `attacks ${second}, which is pinned to ${third}`,
-      pinnedGuard: `works because ${second} is pinned to its king`,
+      pin: pinning ? `pins ${second} to ${third}` : `attacks ${second} while it is pinned to ${third}`,
+      pinnedGuard: `works because ${second} is pinned to its king, and cannot go to ${square}`,
       skewer: `skewers ${second}, with ${third} behind it`,
       discoveredAttack: /^k/i.test(fact.men[1])
         ? `uncovers a check from ${first}`
-        : `opens the line from ${first} to ${second}`,
+        : `steps out of the line from ${first} to ${second}`,
       trappedPiece: `leaves ${second} trapped, with no safe square`,
-      capturingDefender: `removes ${first}, which guards ${square}`,
+      capturingDefender: `removes ${first}, the guard of ${square}`,
       deflection: `draws ${first} away from guarding ${square}`,
       mate: mates || `mates ${first}`,
       backRankMate: mates || `mates ${first}, which is shut in on its back rank`,
-      smotheredMate: mates || `mates ${first}, which is smothered by its own men`,
+      smotheredMate: mates || `mates ${first}, which is smothered by its own pieces`,
+      chased: `attacks ${second}, which loses time in moving again`,
+      hunts: `starts an attack on the king: ${written(fact.line.slice(count))}`,
+      takesWith: `takes with ${first} instead`,
+      headsFor: /^p/i.test(fact.men[0]) ? `prepares to push on to ${square}` : `sends ${piece} on its way to ${square}`,
+      sidesteps: `takes ${piece} away from the check on ${square}`,
       longMate: `begins a forced mate of ${first}`,
       stopsMate: `stops the mate on ${square}`,
       threatensMate: `threatens mate on ${square}`,
-      castles: `castles ${piece} to ${square}`,
+      castles: `tucks ${piece} away on ${square}`,
       promotes: `promotes on ${square}`,
-      trades: `trades off ${second}`,
+      trades:
+        fact.men[0]?.[0].toLowerCase() === fact.men[1]?.[0].toLowerCase()
+          ? `trades ${nameOf(fact.men[0] ?? "p")}s on ${fact.men[1]?.slice(1)}`
+          : `trades ${piece} for ${second}`,
       takes: `takes ${second}`,
       rescues: `gets ${first} out of danger`,
       protects: `protects ${second}`,
@@ -106,7 +117,7 @@ export class Voice {
       aimsAtKing: `aims ${piece} at the squares round ${second}`,
       presses: `adds an attacker against ${second}`,
       frees: `opens a line for ${second}`,
-      activates: `gives ${piece} more room, with ${count} squares to go to`,
+      activates: `gives ${piece} more room, with ${count} squares in reach`,
       supports: `adds a defender to ${second}`,
       makesRoom: `gives ${second} a way off the back rank`,
       centralises: `brings ${piece} towards the centre`,
@@ -119,30 +130,33 @@ export class Voice {
     const { kind, men, side, square, count = 0, won = "", lost = "", made = "" } = fact;
     const [first, second] = men.map((man) => this.man(man, landing(fact, man)));
     const [mover, at] = [men[0] && this.piece(men[0]), men[0] && landing(fact, men[0])];
-    const gains = [made && `made ${material(made).replace(/^a /, "a new ")}`, won && `won ${material(won)}`];
+    const gains = [made && material(made).replace(/^a /, "a new "), won && material(won)].filter(Boolean).join(" and ");
+    const verb = made ? "get" : "win";
     const price = lost && ` for ${material(lost)}`;
     /** @type {Partial<Record<Kind, string>>} */
     const clauses = {
-      wins: `${this.side(side, "has", "have")} ${gains.filter(Boolean).join(" and ")}${price}`,
+      wins: `${this.side(side, `${verb}s`, verb)} ${gains}${price}`,
       mate: `${first} is mated`,
       backRankMate: `${first} is mated on its back rank`,
-      smotheredMate: `${first} is mated, smothered by its own men`,
+      smotheredMate: `${first} is smothered and mated`,
       stalemate: `${first} is not in check and nothing can move: stalemate, a draw`,
       repetition: `the position, with ${first}, has come up for the third time, which is a draw`,
       deadDraw: `too little is left to mate ${first}, which is a draw`,
       fiftyMoves: `fifty moves have passed with no capture or pawn move, and ${first} escapes with a draw`,
-      checks: `${first} is still being checked, and the win is gone`,
+      checks: `${first} is still being checked, and the judge finds no more than a draw`,
       unguards: `${mover} no longer guards ${square}`,
       blocks: `${first} cuts ${second} off from ${square}`,
       opens: `moving ${mover} opens a line for ${second}`,
       kingCover: `${first} has lost the cover of the pawn from ${men[1]?.slice(1)}`,
       noCastling: `${first} can no longer castle`,
-      passedPawn: `${first} is a passed pawn, which no pawn can stop`,
+      passedPawn: `${first} is a passed pawn, with no pawn to stop it`,
       doubledPawns: `${first} is doubled, with another on the ${at?.[0]}-file`,
       isolatedPawn: `${first} is isolated, with no pawn on a file beside it`,
-      shutIn: `${first} is shut in, with ${NUMBERS[count]} square to go to`,
-      chased: `${first} attacks ${second}, which loses time moving again`,
-      undeveloped: `${listed(men.map((man) => this.man(man)))} are still not in play`,
+      shutIn: `${first} is shut in, with ${count ? "only one" : "no"} square in reach`,
+      walksInto: `${mover} is not safe on ${square}`,
+      overpays: "this capture costs more than it wins",
+      bishopPair: `a bishop is gone on ${square}, and only ${this.side(side, "has", "have")} both bishops`,
+      undeveloped: `${listed(men.map((man) => this.man(man)))} are still on the back rank, and out of play`,
       pawnEnding: "only kings and pawns are left, and that ending is worse",
       queensOff: `the queens are off while ${this.side(side, "is", "are")} behind in material`,
     };
@@ -150,9 +164,15 @@ export class Voice {
   }
 
   /** @type {(fact: Fact, from: number) => string} Its state, after those of its moves that have not been told. */
-  after(fact, from) {
+  #after(fact, from) {
     const moves = fact.line.slice(from);
     return `${moves.length > 0 ? `after ${written(moves)},` : "now"} ${this.state(fact)}`;
+  }
+
+  /** @type {(fact: Fact, from: number) => string} The same, with the words first. */
+  #result(fact, from) {
+    const moves = fact.line.slice(from);
+    return `${this.state(fact)}${moves.length > 0 ? ` after ${written(moves)}` : ""}`;
   }
 
   /**
@@ -160,19 +180,22 @@ export class Voice {
    * @returns {{ san: string, before: string, does: string, result: string }} Its key move, those that lead to it, and what follows.
    */
   #parts({ first, key, outcome }) {
-    const told = key.kind === "wins" ? 0 : key === outcome ? first + 1 : key.line.length;
-    const { san } = outcome.line[Math.max(first, told - 1)];
-    const plain = ["hangingPiece", "capture"].includes(key.kind) && outcome.won?.length === 1 && !outcome.lost;
-    const over = told === outcome.line.length && (key === outcome || plain);
-    const rest = told === outcome.line.length ? `so ${this.state(outcome)}` : this.after(outcome, told || first);
-    const before = written(outcome.line.slice(first, Math.max(first, told - 1)));
-    return { san, before, does: this.does(key), result: over ? "" : sentence(rest) };
+    const told = key === outcome ? first + 1 : key.line.length;
+    const plain = isTaking(key) && outcome.won?.length === 1 && !outcome.lost;
+    const over = told === outcome.line.length && (key === outcome || plain || key.kind === "promotion");
+    return {
+      san: outcome.line[told - 1].san,
+      before: written(outcome.line.slice(first, told - 1)),
+      does: this.does(key),
+      result: over ? "" : sentence(this.#result(outcome, told)),
+    };
   }
 
   /** @param {Combination} combination @returns {string[]} */
   wins(combination) {
     const { san, before, does, result } = this.#parts(combination);
-    return does ? [sentence(`${before && `after ${before}, `}${san} ${does}`), result] : [result];
+    if (!does) return [sentence(this.#result(combination.outcome, combination.first))];
+    return [sentence(`${before && `after ${before}, `}${san} ${does}`), result];
   }
 
   /** @type {(combination: Combination, opening: string) => string[]} As a move not yet played: "This misses Nc7+, which…" */
@@ -181,21 +204,39 @@ export class Voice {
     const { san, before, does, result } = this.#parts(combination);
     const start = `${opening} ${outcome.line[first].san}`;
     if (!does) return [`${start}.`, result];
-    return [before ? `${start}: after ${before}, ${san} ${does}.` : `${start}, which ${does}.`, result];
+    const between = before.replace(/\S+ /, "");
+    return [before ? `${start}: after ${between}, ${san} ${does}.` : `${start}, which ${does}.`, result];
   }
 
-  /** @type {(combination: Combination, cause?: Fact) => string[]} */
-  #allows(combination, cause) {
-    const { key, outcome } = combination;
+  /** @type {(combination: Combination, cause?: Fact, doomed?: boolean) => string[]} */
+  #allows(combination, cause, doomed) {
+    const { key } = combination;
     const { san, before, does, result } = this.#parts(combination);
-    if (!does && !cause) return this.offers(combination, "This allows");
-    const taking = key.kind === "hangingPiece" || key.kind === "capture";
-    const subject = !taking ? san : cause?.kind === "opens" ? "it" : this.man(key.men[0]);
-    const checks = taking && san.endsWith("+") ? ", with check" : "";
-    const clause = does ? `${before && `after ${before}, `}${subject} ${does}${checks}` : this.after(outcome, 1);
-    if (cause?.kind === "ignores") return [`This does not stop the threat: ${clause}.`, does && result];
-    if (cause) return [sentence(`${this.state(cause)}, so ${clause}`), does && result];
-    return [sentence(before ? clause : `now ${clause}`), result];
+    const clause = `${before && `after ${before}, `}${san} ${does}`;
+    if (doomed) return [`The game was lost already: ${clause}.`, result];
+    if (!does || (!cause && !isTaking(key))) return this.offers(combination, "This allows");
+    const checks = san.endsWith("+") ? " with check" : "";
+    const taker = isTaking(key) && this.man(key.men[0]);
+    const told = taker ? `${taker} ${does}${checks}` : clause;
+    const short = taker ? `${taker} takes it${checks}` : clause;
+    /** @type {Partial<Record<Kind, string>>} */
+    const forms =
+      (cause && {
+        ignores: taker
+          ? `${this.man(key.men[1])} was already under attack, and now ${short}`
+          : `this does not stop the threat: ${told}`,
+        walksInto: `${this.state(cause)}: ${short}`,
+        overpays: `${this.state(cause)}: ${told}`,
+        opens: `${this.state(cause)}, ${taker ? `which ${does}${checks}` : `and ${clause}`}`,
+      }) ||
+      {};
+    return [sentence(cause ? (forms[cause.kind] ?? `${this.state(cause)}, so ${told}`) : `now ${told}`), result];
+  }
+
+  /** @param {Fact} fact Of a move that loses no material. */
+  #harms(fact) {
+    const does = this.does(fact);
+    return does ? `This allows ${fact.line[1].san}, which ${does}.` : sentence(this.#after(fact, 1));
   }
 
   /**
@@ -203,19 +244,16 @@ export class Voice {
    * @param {boolean} secret Whether to keep the better move back.
    * @returns {string} One or two sentences.
    */
-  reason({ allowed, missed, draw, change, pressure, cause, purpose, better }, secret) {
-    const fact = draw ?? change;
-    const wrong = allowed
-      ? this.#allows(allowed, cause)
-      : fact
-        ? [sentence(this.after(fact, 1))]
-        : [pressure ? `This allows ${pressure.line[1].san}, which ${this.does(pressure)}.` : ""];
-    const prize = missed?.outcome.kind === "wins" ? "a way to win material" : "a forced mate";
+  reason({ allowed, missed, draw, change, pressure, cause, purpose, better, doomed, slower }, secret) {
+    const harm = draw ?? change ?? pressure;
+    const wrong = allowed ? this.#allows(allowed, cause, doomed) : harm ? [this.#harms(harm)] : [];
+    const prize =
+      missed?.outcome.kind === "wins" ? "a way to win material" : slower ? "a quicker mate" : "a forced mate";
     const right = secret
       ? [wrong[0] ? "" : missed ? `This misses ${prize}.` : "There is a stronger move."]
       : missed
         ? this.offers(missed, "This misses")
-        : [better[0] && `Better was ${better[0].san}${purpose ? `, which ${this.does(purpose)}` : ""}.`];
+        : [!doomed && better[0] && `Better was ${better[0].san}${purpose ? `, which ${this.does(purpose)}` : ""}.`];
     return [...wrong, ...right].filter(Boolean).slice(0, 2).join(" ");
   }
 }

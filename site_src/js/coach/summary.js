@@ -10,7 +10,7 @@ import { COLOR_NAMES, opposite } from "../rules/moves.js";
 import { chancesOf } from "../rules/score.js";
 import { explain, givesAway, ideaOf, reasonAt } from "./explain.js";
 import { sentence, Voice } from "./sentences.js";
-import { THEME_NAMES, themeOfReason } from "./themes.js";
+import { motifOfTheme, THEME_NAMES, themeOfReason } from "./themes.js";
 
 /**
  * @typedef {object} Summary
@@ -22,27 +22,22 @@ import { THEME_NAMES, themeOfReason } from "./themes.js";
  * @property {string | null} motif The Lichess theme of the puzzles that would help.
  */
 
-/** @type {[advice: string, motif: string | null, ...themes: Theme[]][]} */
+/** @type {[advice: string, ...themes: Theme[]][]} */
 const ADVICE = [
-  ["checking, before each move, what it leaves unprotected", "hangingPiece", "hungPiece"],
-  ["looking at every capture before you move", "hangingPiece", "missedFreePiece"],
-  ["forks, by asking which move would attack two things at once", "fork", "allowedFork", "missedFork"],
-  ["pins, by watching for men in line with a king or a queen", "pin", "allowedPin", "missedPin"],
-  ["skewers, by watching for two pieces on one line", "skewer", "allowedSkewer", "missedSkewer"],
-  [
-    "discovered attacks, by asking what stands behind each man",
-    "discoveredAttack",
-    "allowedDiscovery",
-    "missedDiscovery",
-  ],
-  ["trapped pieces, by counting the squares that a piece can go back to", "trappedPiece", "allowedTrap", "missedTrap"],
-  ["looking at your opponent's checks before you move", "mate", "allowedMate"],
-  ["mates, by looking at every check first", "mate", "missedMate"],
-  ["counting attackers and defenders before you take", null, "badTrade"],
-  ["asking what your opponent can take after your move", null, "lostMaterial"],
-  ["looking at your checks, captures and threats before a quiet move", null, "missedMaterial"],
-  ["finishing won games, with an eye on stalemate and repetition", "endgame", "allowedDraw"],
-  ["comparing two moves before you choose one", null, "positional"],
+  ["before each move, check what it leaves unprotected", "hungPiece"],
+  ["look at every capture before you move", "missedFreePiece"],
+  ["look for moves that attack two things at once, for both sides", "allowedFork", "missedFork"],
+  ["watch for pins, wherever a piece stands in line with its king or queen", "allowedPin", "missedPin"],
+  ["watch for skewers, wherever two pieces stand on one line", "allowedSkewer", "missedSkewer"],
+  ["watch for discovered attacks, wherever one piece stands behind another", "allowedDiscovery", "missedDiscovery"],
+  ["count the safe squares of any piece that is far from home", "allowedTrap", "missedTrap"],
+  ["look at your opponent's checks before you move", "allowedMate"],
+  ["look at every check first, in case it mates", "missedMate"],
+  ["count attackers and defenders before you take", "badTrade"],
+  ["ask what your opponent can take after your move", "lostMaterial"],
+  ["look at your checks, captures and threats before a quiet move", "missedMaterial"],
+  ["when you are winning, watch for stalemate and repetition", "allowedDraw"],
+  ["compare two moves, and your opponent's best answer to each, before you choose", "positional"],
 ];
 /** A piece given away in a decided game costs no chances, but the habit does. */
 const GIFT_COST = 0.15;
@@ -52,6 +47,8 @@ const MIN_RUN = 5;
 
 /** @type {(verdict: Verdict) => boolean} */
 const isSerious = ({ quality }) => quality === "mistake" || quality === "blunder";
+/** @type {(game: Game) => number} Moves that were set up for the player are not theirs. */
+const startOf = ({ player, givenPlies }) => (player ? givenPlies : 0);
 /** @type {(game: Game, ply: number) => string} */
 const nameOf = (game, ply) => `${moveNumber(fenAt(game, ply))} ${game.plies[ply].san}`;
 /** @type {<T>(items: readonly T[], size: (item: T) => number) => T | undefined} */
@@ -64,13 +61,13 @@ const greatest = (items, size) => items.toSorted((a, b) => size(b) - size(a))[0]
  * @returns {Summary}
  */
 export function summarise(game, verdicts, color) {
-  const own = verdicts.filter(({ ply }) => ply >= game.givenPlies && moverOf(game, ply) === color);
+  const own = verdicts.filter(({ ply }) => ply >= startOf(game) && moverOf(game, ply) === color);
   return { ...turnOf(game, verdicts, color), well: praiseOf(game, verdicts, own), ...practiceOf(game, own, color) };
 }
 
 /** @type {(game: Game, verdicts: readonly Verdict[], color: Color) => Pick<Summary, "turn" | "turnPly">} */
 function turnOf(game, verdicts, color) {
-  const faults = verdicts.filter((verdict) => isSerious(verdict) && verdict.ply >= game.givenPlies);
+  const faults = verdicts.filter((verdict) => isSerious(verdict) && verdict.ply >= startOf(game));
   // A fault that the other side soon undid turned nothing.
   const lasting = (/** @type {Verdict} */ { ply, before, loss }) => {
     const later = verdicts.filter((other) => other.ply > ply && (other.ply - ply) % 2 === 0);
@@ -95,10 +92,13 @@ function turnOf(game, verdicts, color) {
     theme === "hungPiece" && reason.allowed
       ? `left ${voice.man(reason.allowed.key.men[1])} hanging`
       : THEME_NAMES[theme].toLowerCase();
-  const move =
-    reason.allowed && theme !== "hungPiece" ? reason.wrong[1] : !reason.allowed && !reason.draw && reason.better[0];
+  const { allowed, missed, draw, better } = reason;
+  const key = (allowed ?? missed)?.key;
+  const next = key ? key.line[allowed ? 1 : 0] : draw ? undefined : better[0];
+  const direct = !key || key.line.at(-1) === next || /Mate$/.test(theme);
+  const move = direct && !["hungPiece", "badTrade", "lostMaterial"].includes(theme) && next;
   const who = mover === color ? "you" : COLOR_NAMES[opposite(color)];
-  const turn = `The game turned on ${nameOf(game, fault.ply)}, when ${who} ${what}${move ? ` (${move.san})` : ""}.`;
+  const turn = `The game turned on ${nameOf(game, fault.ply)}, when ${who} ${what}${move ? `, ${move.san}` : ""}.`;
   return { turn, turnPly: fault.ply };
 }
 
@@ -144,17 +144,15 @@ function practiceOf(game, own, color) {
   // A tactic can be practised; a better plan is harder to.
   const cost = (/** @type {(typeof faults)[number]} */ { loss, theme }) =>
     Math.max(loss, GIFT_COST) / (theme === "positional" ? 3 : 1);
-  const kinds = ADVICE.map(([advice, motif, ...themes]) => ({
+  const kinds = ADVICE.map(([advice, ...themes]) => ({
     advice,
-    motif,
     found: faults.filter(({ theme }) => themes.includes(theme)),
   }));
   const worst = greatest(kinds, ({ found }) => found.reduce((sum, fault) => sum + cost(fault), 0));
   const lesson = worst && greatest(worst.found, cost);
   if (!lesson)
     return { practise: "There is no mistake to practise here, so try a stronger opponent.", lesson: null, motif: null };
-  const { length } = worst.found;
-  const where =
-    length > 1 ? `it came up ${length === 2 ? "twice" : `${length} times`}` : `see ${nameOf(game, lesson.ply)}`;
-  return { practise: `Practise ${worst.advice}: ${where}.`, lesson, motif: worst.motif };
+  const others = worst.found.length - 1;
+  const where = `${nameOf(game, lesson.ply)}${others > 0 ? ` and ${others} more` : ""}`;
+  return { practise: `To practise: ${worst.advice} (see ${where}).`, lesson, motif: motifOfTheme(lesson.theme) };
 }

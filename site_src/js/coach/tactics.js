@@ -15,7 +15,6 @@ import {
   pinOn,
   reaches,
   reachOf,
-  slides,
   typeAt,
   WORTH,
   worthAt,
@@ -26,8 +25,8 @@ import { factOf, isCastling, isCheck, origin, promotes, victimSquare } from "./f
  * Their men, in order:
  * - `hangingPiece`, `capture`: the taker and the taken. `promotion`: the pawn.
  * - `fork`, `doubleAttack` (where a pawn is one of two targets, or the king attacks): the attacker and its targets.
- * - `pin`, `pinnedGuard` (which cannot take the man that moved), `skewer`: the attacker, the man in front and the one behind.
- * - `discoveredAttack`: the man uncovered and its target. `trappedPiece`: its attacker, and the piece.
+ * - `pin`, `pinnedGuard` (which cannot go to `square`), `skewer`: the attacker, the man in front and the one behind.
+ * - `discoveredAttack`: the two men between which it stood. `trappedPiece`: its attacker, and the piece.
  * - `capturingDefender`, `deflection`: the man that guarded `square`.
  * @typedef {"hangingPiece" | "capture" | "promotion" | "fork" | "doubleAttack" | "pin" | "pinnedGuard" | "skewer"
  *   | "discoveredAttack" | "trappedPiece" | "capturingDefender" | "deflection"} TacticKind
@@ -51,11 +50,15 @@ const falls = (square, [reply, next, second, later]) =>
 /** @type {Finder} */
 function fork(step, rest) {
   const [reply, next] = rest;
-  if (!next || reply.to === step.to) return false;
+  if (!next || (reply.to === step.to && exchangeGain(step.after, reply.move) >= 0)) return false;
   const targets = targetsOf(step);
   const pieces = targets.filter((square) => typeAt(step.after, square) !== PAWN);
-  const used = (/** @type {number} */ square) => falls(square, rest);
-  if (pieces.length >= 2 && step.type !== KING && pieces.some(used))
+  const mates = isMate(rest[rest.length - 1].after) && gainAt(step.after, step.to) === 0;
+  if (
+    pieces.length >= 2 &&
+    step.type !== KING &&
+    (mates || reply.to === step.to || pieces.some((square) => falls(square, rest)))
+  )
     return factOf("fork", step, [step.from, ...pieces]);
   const fallen = targets.find((square) => next.from === step.to && next.to === square && reply.from !== square);
   const other = targets.find((square) => square !== fallen);
@@ -64,7 +67,8 @@ function fork(step, rest) {
 
 /** @type {Finder} */
 function skewer(step, [reply, next]) {
-  if (!next?.taken || reply.to === next.to || !isBetween(reply.from, next.from, next.to)) return false;
+  if (!next?.taken || reply.to === next.to || reply.to === step.to || !isBetween(reply.from, next.from, next.to))
+    return false;
   if (!reaches(step.after, next.from, reply.from) || !holds(step.after, next.to, reply.mover)) return false;
   const men = [origin(step, next.from), reply.from, next.to];
   if (WORTH[reply.type] > WORTH[next.taken]) return !isMate(next.after) && factOf("skewer", step, men);
@@ -73,20 +77,29 @@ function skewer(step, [reply, next]) {
 
 /** @type {Finder} */
 function pin(step, rest) {
-  const { after, before, to } = step;
+  const { after, before, to, mover } = step;
   for (const square of menOf(after, after.turn)) {
     const found = typeAt(after, square) !== KING && pinOn(after, square);
     if (!found) continue;
-    const men = [origin(step, found.pinner), square, found.behind];
-    const absolute = typeAt(after, found.behind) === KING;
-    const guards = reaches(after, square, to) && to !== found.pinner && !isBetween(to, found.pinner, found.behind);
-    const matters = worthAt(after, to) > worthAt(after, square) || isLoose(after, to);
-    if (absolute && guards && matters && rest[0]?.to !== to) return factOf("pinnedGuard", step, men);
+    const { pinner, behind } = found;
+    const men = [origin(step, pinner), square, behind];
+    const absolute = typeAt(after, behind) === KING;
+    const spared = reachOf(after, square).filter(
+      (at) =>
+        holds(after, at, mover) &&
+        at !== pinner &&
+        at !== rest[0]?.to &&
+        (worthAt(after, at) > worthAt(after, square) || isLoose(after, at)),
+    );
+
+    if (isMate(after)) spared.push(...reachOf(after, square).filter((at) => isBetween(at, to, behind)));
     const attacked = reaches(after, to, square) && !reaches(before, step.from, square);
-    const stuck = rest[0]?.from !== square || rest[0].to === found.pinner;
-    const enough = absolute || typeAt(after, square) !== PAWN;
-    if (attacked && stuck && enough && (absolute || !isCheck(step)) && falls(square, rest))
-      return factOf("pin", step, men);
+    const stuck = rest[0]?.from !== square || rest[0].to === pinner || isBetween(rest[0].to, pinner, behind);
+    const binding = absolute || (typeAt(after, square) !== PAWN && !isCheck(step));
+    const traded = step.taken > 0 && rest[0]?.to === to && worthAt(after, square) <= WORTH[step.type];
+    if (attacked && stuck && binding && !traded && falls(square, rest)) return factOf("pin", step, men);
+    if (absolute && spared.length > 0)
+      return factOf("pinnedGuard", step, men, { square: spared.includes(to) ? to : spared[0] });
   }
   return false;
 }
@@ -94,14 +107,12 @@ function pin(step, rest) {
 /** @type {Finder} */
 function discoveredAttack(step, [reply, next]) {
   const { after, from, to, mover } = step;
-  for (const slider of menOf(after, mover)) {
-    if (slider === to || !slides(after, slider) || isCastling(step)) continue;
-    const target = reachOf(after, slider).find((at) => holds(after, at, after.turn) && isBetween(from, slider, at));
-    if (target === undefined) continue;
-    const taken = next?.from === slider && next.to === target && reply.from !== target;
-    if (taken || typeAt(after, target) === KING) return factOf("discoveredAttack", step, [slider, target]);
-  }
-  return false;
+  if (isCastling(step)) return false;
+  const king = after.kingSquare(after.turn);
+  const checker = attackersOf(after, king, mover).find((square) => square !== to);
+  if (checker !== undefined) return factOf("discoveredAttack", step, [checker, king]);
+  if (!next?.taken || next.from === to || next.to === reply.to || !isBetween(from, next.from, next.to)) return false;
+  return holds(after, next.to, after.turn) && factOf("discoveredAttack", step, [next.from, next.to]);
 }
 
 /** @type {Finder} */
@@ -159,7 +170,8 @@ export function tacticsOf(steps, first) {
 
 /** @type {(step: Step, previous?: Step) => Fact} */
 function captureOf(step, previous) {
-  const traded = previous?.to === step.to && WORTH[previous.taken] >= WORTH[step.taken];
+  const traded =
+    WORTH[previous?.to === step.to ? previous.taken : 0] >= WORTH[step.taken];
   const free = step.taken > PAWN && !traded && !step.after.attacks(step.to, opposite(step.mover));
   return factOf(free ? "hangingPiece" : "capture", step, [step.from, victimSquare(step)]);
 }

@@ -53,13 +53,11 @@ const MOTIFS = {
 };
 const LONGEST_NAMED_MATE = 5;
 
-/** @type {(reason: Partial<Reason>) => boolean} Whether the move took, and was taken for more. */
-const isBadTrade = ({ allowed, wrong: [step, reply] = [] }) =>
-  !isMating(allowed) &&
-  allowed?.outcome.count === 0 &&
-  step.taken > 0 &&
-  reply.to === step.to &&
-  allowed.outcome.line.length <= 4;
+/** @type {(theme: string | null) => string | null} The theme of the Lichess puzzles that train a kind of mistake. */
+export function motifOfTheme(theme) {
+  if (theme === "allowedMate" || theme === "missedMate") return "mate";
+  return Object.entries(THEMES).find(([, themes]) => themes.some((each) => each === theme))?.[0] ?? null;
+}
 
 /** @type {(reason: Reason) => Theme} */
 export function themeOfReason(reason) {
@@ -67,7 +65,7 @@ export function themeOfReason(reason) {
   if (missed) return isMating(missed) ? "missedMate" : (THEMES[missed.key.kind]?.[1] ?? "missedMaterial");
   if (!allowed) return draw ? "allowedDraw" : "positional";
   if (isMating(allowed)) return "allowedMate";
-  if (isBadTrade(reason)) return "badTrade";
+  if (reason.cause?.kind === "overpays") return "badTrade";
   const piece = allowed.key.kind === "capture" && wrong[1].taken > 1 && allowed.outcome.line.length <= 3;
   return piece ? "hungPiece" : (THEMES[allowed.key.kind]?.[0] ?? "lostMaterial");
 }
@@ -78,12 +76,10 @@ export const themeOf = (fen, judged) => themeOfReason(reasonOf(parseFen(fen), ju
 /** @type {(reason: Partial<Reason>) => string[]} */
 export function motifsOf(reason) {
   const combination = reason.allowed ?? reason.missed;
-  const facts = combination
-    ? [combination.key, ...combination.tactics, combination.outcome]
-    : [reason.draw ?? []].flat();
+  const facts = combination ? [...combination.tactics, combination.outcome] : [reason.draw ?? []].flat();
   const motifs = facts.map(({ kind }) => MOTIFS[kind] ?? kind);
   const count = isMating(combination) && combination?.outcome.count;
   if (count) motifs.push("mate", `mateIn${Math.min(count, LONGEST_NAMED_MATE)}`);
-  if (isBadTrade(reason)) motifs.push("badTrade");
+  if (reason.cause?.kind === "overpays") motifs.push("badTrade");
   return [...new Set(motifs)].filter(Boolean);
 }

@@ -2,7 +2,7 @@
 
 /** @import { Parts } from "./loading.js" */
 /** @import { Quality } from "./marks.js" */
-import { explain, givesAway } from "../coach/explain.js";
+import { callsForWords, explain } from "../coach/explain.js";
 import { gameFromPgn } from "../game/pgn.js";
 import { splitGames } from "../rules/pgn.js";
 import { loadJudge } from "./loading.js";
@@ -10,7 +10,7 @@ import { loadJudge } from "./loading.js";
 /**
  * @param {Parts} parts
  * @param {string} pgn One game.
- * @returns {Promise<{ quality: Quality, best: string, text?: string, motifs?: string[] }[]>} For each ply. A fault has the last two.
+ * @returns {Promise<{ quality: Quality, best: string, text?: string, motifs?: string[] }[]>} For each ply. The last two are there where the coach has something to say.
  */
 export async function reviewPgn(parts, pgn) {
   if (typeof pgn !== "string") throw new TypeError("review takes the PGN of a game, as a string.");
@@ -21,7 +21,7 @@ export async function reviewPgn(parts, pgn) {
   const verdicts = await judge.verdicts(game, { signal: new AbortController().signal });
   return verdicts.map((verdict) => {
     const { quality, line } = verdict;
-    if (quality === "good" && !givesAway(game, verdict)) return { quality, best: line[0] };
+    if (!callsForWords(game, verdict)) return { quality, best: line[0] };
     const { text, motifs } = explain(game, verdict);
     return { quality, best: line[0], text, motifs };
   });
