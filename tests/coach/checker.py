@@ -173,6 +173,10 @@ def lead_of(board: Board, side: bool) -> int:
     return sum(VALUE[piece.piece_type] * (1 if piece.color == side else -1) for piece in board.piece_map().values())
 
 
+def surplus(c: Claim, piece_type: int) -> int:
+    return len(c.after.pieces(piece_type, c.mover)) - len(c.after.pieces(piece_type, not c.mover))
+
+
 def off_centre(square: int) -> int:
     return min(square_distance(square, centre) for centre in SquareSet(chess.BB_CENTER))
 
@@ -235,6 +239,7 @@ CHECKS: dict[str, Callable[[Claim], bool]] = {
     "pawnEnding": lambda c: c.after.occupied == c.after.kings | c.after.pawns,
     "queensOff": lambda c: not c.after.queens and lead_of(c.after, c.fact["side"] == "w") < 0,
     "bishopPair": lambda c: len(c.after.pieces(BISHOP, c.mover)) == 2 > len(c.after.pieces(BISHOP, not c.mover)),
+    "twoForRook": lambda c: surplus(c, KNIGHT) + surplus(c, BISHOP) >= 2 and surplus(c, ROOK) < 0,
     "stopsMate": lambda c: c.square in mates_on(idle(c.before)) and not mates_on(c.after),
     "threatensMate": lambda c: c.square in mates_on(idle(c.after)),
     "castles": lambda c: c.before.is_castling(c.move) and c.after.king(c.mover) == c.square,

@@ -3,7 +3,7 @@
 /** @import { Color } from "../rules/moves.js" */
 /** @import { Position } from "../rules/position.js" */
 /** @import { Fact, Step } from "./facts.js" */
-import { BISHOP, KING, KNIGHT, opposite, PAWN, QUEEN } from "../rules/moves.js";
+import { BISHOP, KING, KNIGHT, opposite, PAWN, QUEEN, ROOK } from "../rules/moves.js";
 import { filesApart, isPassed, leadOf, menOf, rankFor, reaches, scopeOf, typeAt, WORTH } from "./board.js";
 import { factOf, isCastling, origin } from "./facts.js";
 import { develops } from "./purposes.js";
@@ -13,9 +13,9 @@ import { develops } from "./purposes.js";
  * - `kingCover`: the king, and the pawn that stops covering it. `noCastling`: the king.
  * - `passedPawn`: the enemy pawn. `doubledPawns`: the pawn that joins another on its file. `isolatedPawn`: that pawn.
  * - `shutIn`: the piece, left with `count` squares. `chased`: the attacker, and the piece that then moves.
- * - `undeveloped`: two knights or bishops on the back rank. `pawnEnding`, `queensOff`, `bishopPair`: none.
+ * - `undeveloped`: two knights or bishops on the back rank. `pawnEnding`, `queensOff`, `bishopPair`, `twoForRook`: none.
  * @typedef {"kingCover" | "noCastling" | "passedPawn" | "doubledPawns" | "isolatedPawn" | "shutIn" | "chased"
- *   | "undeveloped" | "pawnEnding" | "queensOff" | "bishopPair"} ChangeKind
+ *   | "undeveloped" | "pawnEnding" | "queensOff" | "bishopPair" | "twoForRook"} ChangeKind
  */
 
 /** Further on, a change is too far from the move to be its doing. */
@@ -73,7 +73,18 @@ const counting = (kind, find) => ({
 /** @type {Measure[]} Those that can decide a game, the weightiest first. */
 const GRAVE = [
   {
-    harm: (position) => Number(lacks(position, [2, 3, 4, 5])),
+    harm(position, color) {
+      const [own, theirs] = [color, opposite(color)].map((side) => [
+        minors(position, side),
+        menOf(position, side, ROOK),
+      ]);
+      return Number(theirs[0].length - own[0].length >= 2 && own[1].length > theirs[1].length);
+    },
+    fact: (step, color) =>
+      step.taken > 0 && step.mover !== color && factOf("twoForRook", step, [], { side: step.mover, square: step.to }),
+  },
+  {
+    harm: (position) => Number(lacks(position, [KNIGHT, BISHOP, ROOK, QUEEN])),
     fact: (step) => factOf("pawnEnding", step),
   },
   {

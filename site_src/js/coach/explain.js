@@ -33,6 +33,8 @@ import { motifsOf, themeOfReason } from "./themes.js";
 /** Of a line that has no point: a move, the reply, and how it goes on. */
 const QUIET_PLIES = 3;
 const NEAR_MATE = 3;
+/** A piece is given away if this much is lost this soon, and the judge too sees a loss. */
+const GIFT = { pawns: 2, plies: 5, cp: 100 };
 
 /** @type {(line: Fact["line"]) => string[]} */
 const ucis = (line) => line.map(({ uci }) => uci);
@@ -129,7 +131,8 @@ export function explainBest(line, moves, { you, score } = {}) {
  */
 export function explainThreat(fen, { line, score }) {
   const { steps, combination } = ideaOf({ startFen: fen, plies: [] }, line, score);
-  if (!combination || combination.key.kind === "longMate" || combination.key.line.length > 5) return null;
+  if (!combination || combination.key.kind === "longMate" || combination.outcome.line.length > 2 * NEAR_MATE)
+    return null;
   if (!isMating(combination) && worthOf(combination.outcome) < 2) return null;
   const [text] = new Voice(steps[0].after.turn).offers(combination, "Watch out for");
   return { text, arrows: arrowsOf(combination.key, 0, "bad"), facts: factsOf(combination) };
@@ -141,14 +144,17 @@ export function explainThreat(fen, { line, score }) {
  * @param {import("../review/marks.js").Verdict} verdict
  */
 export function givesAway(line, verdict) {
-  const { ply, uci, before, after, refutation } = verdict;
-  if (verdict.book || verdict.line[0] === uci || verdict.line.length === 0 || before - after < 100) return false;
-  // Nearly every move is ruled out by this, before any line is played through.
-  const victim = positionAfter(line.plies[ply].fen, []).squares[parseSquare(refutation[0]?.slice(2, 4))];
-  if (!victim) return false;
+  const { uci, before, after, book } = verdict;
+  if (book || verdict.line[0] === uci || verdict.line.length === 0 || before - after < GIFT.cp) return false;
   const { allowed, wrong, better } = reasonAt(line, verdict);
-  if (!allowed || isMating(allowed) || allowed.outcome.line.length > 3 || worthOf(allowed.outcome) < 2) return false;
-  return gainOf(better, wrong[0].mover) - gainOf(wrong, wrong[0].mover) >= 2;
+  if (
+    !allowed ||
+    isMating(allowed) ||
+    allowed.outcome.line.length > GIFT.plies ||
+    worthOf(allowed.outcome) < GIFT.pawns
+  )
+    return false;
+  return gainOf(better, wrong[0].mover) - gainOf(wrong, wrong[0].mover) >= GIFT.pawns;
 }
 
 /**

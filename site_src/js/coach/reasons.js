@@ -59,10 +59,10 @@ export function combinationOf(steps, first, { score, base = 0 }) {
   const mate = mateOf(steps, first);
   // A line that is shorter than the judge's mate leaves out the best defence.
   if (mate && (score === undefined || (mate.count ?? 0) >= MATE - score))
-    return { first, tacticsOf(steps, first), key: mate, outcome: mate };
+    return { first, tactics: tacticsOf(steps, first), key: mate, outcome: mate };
   if (score !== undefined && score > MAX_CP) {
     const outcome = factOf("longMate", steps[first], [steps[first].before.kingSquare(steps[first].after.turn)]);
-    return { first, tacticsOf(steps.slice(0, first + KEY_PLIES), first), key: outcome, outcome };
+    return { first, tactics: tacticsOf(steps.slice(0, first + KEY_PLIES), first), key: outcome, outcome };
   }
 
   const kept = gainOf(steps, steps[first].mover, base);

@@ -154,6 +154,7 @@ export class Voice {
       isolatedPawn: `${first} is isolated, with no pawn on a file beside it`,
       shutIn: `${first} is shut in, with ${count ? "only one" : "no"} square in reach`,
       walksInto: `${mover} is not safe on ${square}`,
+      twoForRook: `${this.side(side, "has", "have")} taken on ${square} and ${side === this.#you ? "have" : "has"} two pieces for a rook, which is the better of the trade`,
       overpays: "this capture costs more than it wins",
       bishopPair: `a bishop is gone on ${square}, and only ${this.side(side, "has", "have")} both bishops`,
       undeveloped: `${listed(men.map((man) => this.man(man)))} are still on the back rank, and out of play`,

@@ -170,8 +170,7 @@ export function tacticsOf(steps, first) {
 
 /** @type {(step: Step, previous?: Step) => Fact} */
 function captureOf(step, previous) {
-  const traded =
-    WORTH[previous?.to === step.to ? previous.taken : 0] >= WORTH[step.taken];
+  const traded = WORTH[previous?.to === step.to ? previous.taken : 0] >= WORTH[step.taken];
   const free = step.taken > PAWN && !traded && !step.after.attacks(step.to, opposite(step.mover));
   return factOf(free ? "hangingPiece" : "capture", step, [step.from, victimSquare(step)]);
 }

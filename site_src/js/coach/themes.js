@@ -63,7 +63,7 @@ export function motifOfTheme(theme) {
 export function themeOfReason(reason) {
   const { allowed, missed, draw, wrong } = reason;
   if (missed) return isMating(missed) ? "missedMate" : (THEMES[missed.key.kind]?.[1] ?? "missedMaterial");
-  if (!allowed) return draw ? "allowedDraw" : "positional";
+  if (!allowed) return draw ? "allowedDraw" : reason.change?.kind === "twoForRook" ? "badTrade" : "positional";
   if (isMating(allowed)) return "allowedMate";
   if (reason.cause?.kind === "overpays") return "badTrade";
   const piece = allowed.key.kind === "capture" && wrong[1].taken > 1 && allowed.outcome.line.length <= 3;
@@ -80,6 +80,6 @@ export function motifsOf(reason) {
   const motifs = facts.map(({ kind }) => MOTIFS[kind] ?? kind);
   const count = isMating(combination) && combination?.outcome.count;
   if (count) motifs.push("mate", `mateIn${Math.min(count, LONGEST_NAMED_MATE)}`);
-  if (reason.cause?.kind === "overpays") motifs.push("badTrade");
+  if (reason.cause?.kind === "overpays" || reason.change?.kind === "twoForRook") motifs.push("badTrade");
   return [...new Set(motifs)].filter(Boolean);
 }

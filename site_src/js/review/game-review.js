@@ -8,7 +8,8 @@
 /** @import { Parts } from "./loading.js" */
 /** @import { Verdict } from "./marks.js" */
 /** @import { Estimate } from "./rating.js" */
-import { signal } from "@preact/signals";
+import { computed, signal } from "@preact/signals";
+import { explain, givesAway } from "../coach/explain.js";
 import { moverOf } from "../game/record.js";
 import { DEFAULT_LEVEL } from "../game/seats.js";
 import { opposite } from "../rules/moves.js";
@@ -51,6 +52,14 @@ export class GameReview {
   /** @type {Insight | null} */
   #insight = null;
   #parts;
+  /** @type {Map<string, ReturnType<typeof explain>>} */
+  #words = new Map();
+  #finished = computed(() => (this.state.review?.stage === "done" ? this.state.review.verdicts : null));
+  #gifts = computed(() =>
+    (this.#finished.value ?? []).flatMap((verdict) =>
+      verdict?.quality === "good" && givesAway(this.game, verdict) ? verdict : [],
+    ),
+  );
 
   /**
    * @param {Parts & { storage: Stores }} parts
@@ -73,6 +82,24 @@ export class GameReview {
   /** @returns {Verdict[]} The marked moves. */
   get faults() {
     return this.#verdicts.filter(({ quality }) => quality !== "good");
+  }
+
+  /** @returns {Verdict[]} The moves that have no mark, and yet give a piece away. None until the judge is done. */
+  get gifts() {
+    return this.#gifts.value;
+  }
+
+  /**
+   * @param {Verdict} verdict
+   * @param {{ secret?: boolean }} [options]
+   * @returns {ReturnType<typeof explain> | null} Null until the judge has its lines.
+   */
+  wordsOn(verdict, { secret = false } = {}) {
+    if (verdict.line.length === 0) return null;
+    const key = JSON.stringify([verdict, secret]);
+    const words = this.#words.get(key) ?? explain(this.game, verdict, { secret, you: this.game.player ?? undefined });
+    this.#words.set(key, words);
+    return words;
   }
 
   /** @param {boolean} deep The next `run` goes by it. */

@@ -28,6 +28,7 @@ import { judgingNag, MoveTree, TreeTools } from "./move-tree.js";
 import { Notes } from "./notes.js";
 import { paramsOfLine } from "./opening.js";
 import { PeoplePanel } from "./people.js";
+import { remarkOn } from "./review/coach.js";
 import { ReviewPanel, useReview } from "./review/index.js";
 import { Lesson, useLesson } from "./review/lesson.js";
 
@@ -102,11 +103,13 @@ function Chapter({ app, editor, params, played, title }) {
   const reviewed = tab === "review" && onMain ? verdicts?.[path.length] : null;
   const best = asksEngine && !answer.stale ? answer.value?.lines[0]?.line[0] : reviewed?.line[0];
   const shapes = shapesOf(node);
-  const hinted = best && !shapes.some(({ uci }) => uci === best);
+  const remark = tab === "review" && onMain ? remarkOn(review, verdicts?.[path.length - 1]) : null;
+  const coached = remark?.shown.length ? remark.arrows : [];
+  const hinted = best && coached.length === 0 && !shapes.some(({ uci }) => uci === best);
   const shown = lesson.view ?? {
     fen: node.fen,
     lastMove,
-    arrows: [...(hinted ? [{ uci: best, kind: /** @type {const} */ ("model") }] : []), ...shapes],
+    arrows: [...(hinted ? [{ uci: best, kind: /** @type {const} */ ("model") }] : []), ...coached, ...shapes],
   };
   const drawing = tab === "notes" && !lesson.view ? pen : null;
   const board = h(Board, {
@@ -138,7 +141,7 @@ function Chapter({ app, editor, params, played, title }) {
   /** @type {Record<string, () => import("preact").ComponentChild>} */
   const panels = {
     moves: () => moves,
-    review: () => h(ReviewPanel, { app, editor, ...reviewing, onLesson: lesson.open }),
+    review: () => h(ReviewPanel, { app, editor, orientation, ...reviewing, onLesson: lesson.open }),
     engine: () => h(EnginePanel, { ...asking, answer }),
     people: () => h(PeoplePanel, { ...asking, fen: node.fen, played: node.children[0]?.uci }),
     notes: () => h(Notes, { editor, pen, onPen: setPen }),
@@ -161,6 +164,8 @@ function Chapter({ app, editor, params, played, title }) {
   return h(
     BoardLayout,
     { board, above: title, head: head.some(Boolean) && head, bar },
-    lesson.view ? h(Lesson, { editor, review, lesson, view: lesson.view, faults: reviewing.faults }) : panels[tab](),
+    lesson.view
+      ? h(Lesson, { app, editor, review, lesson, view: lesson.view, faults: reviewing.faults })
+      : panels[tab](),
   );
 }

@@ -1,16 +1,27 @@
 // The lists of a game's moves: those that are marked, and those well found.
 
+/** @import { Scaled } from "../../../game/scale.js" */
+/** @import { GameReview } from "../../../review/game-review.js" */
 /** @import { Game } from "../../../game/types.js" */
 /** @import { Find } from "../../../review/insight.js" */
 /** @import { Verdict } from "../../../review/marks.js" */
 /** @import { Mode } from "./lesson.js" */
 import { h } from "preact";
-import { dropText, moveName, shareText } from "./words.js";
+import { THEME_NAMES } from "../../../coach/themes.js";
+import { moveName, peersText, shareText } from "./words.js";
 
-/** @param {{ game: Game, faults: readonly { verdict: Verdict, note: string }[], onLesson: (ply: number, mode: Mode) => void }} props */
-export function FaultList({ game, faults, onLesson }) {
-  const items = faults.map(({ verdict, note }) => {
-    const [{ ply, quality }, name] = [verdict, moveName(game, verdict)];
+/**
+ * Nothing here gives the better move away, so that it can still be looked for.
+ * @param {object} props
+ * @param {GameReview} props.review
+ * @param {readonly Verdict[]} props.faults
+ * @param {(verdict: Verdict) => string} [props.noteOf] In place of the reason.
+ * @param {(ply: number, mode: Mode) => void} props.onLesson
+ */
+export function FaultList({ review, faults, noteOf, onLesson }) {
+  const items = faults.map((verdict) => {
+    const [{ ply, quality }, name] = [verdict, moveName(review.game, verdict)];
+    const words = review.wordsOn(verdict, { secret: true });
     const retry = { "aria-label": `Retry ${name}`, onClick: () => onLesson(ply, "retry") };
     return h(
       "li",
@@ -18,10 +29,10 @@ export function FaultList({ game, faults, onLesson }) {
       h(
         "button",
         { type: "button", class: "study-fault", onClick: () => onLesson(ply, "explain") },
-        h("b", null, h("i", { "data-quality": quality }), name),
-        h("span", { class: "sr-only" }, ` ${quality}, chances from `),
-        h("span", { class: "muted small numeric" }, dropText(verdict)),
-        note && h("small", null, note),
+        h("b", null, h("i", { "data-quality": quality === "good" ? "mistake" : quality }), name),
+        quality !== "good" && h("span", { class: "sr-only" }, ` ${quality}. `),
+        words && h("span", { class: "small" }, `${THEME_NAMES[words.theme]}`),
+        words && h("small", null, h("span", { class: "sr-only" }, ". "), noteOf?.(verdict) ?? words.text),
       ),
       h("button", { type: "button", class: "btn small", ...retry }, "Retry"),
     );
@@ -29,8 +40,8 @@ export function FaultList({ game, faults, onLesson }) {
   return h("ol", null, items);
 }
 
-/** @param {{ game: Game, finds: readonly Find[], goTo: (ply: number) => void }} props */
-export function FindList({ game, finds, goTo }) {
+/** @param {{ state: Scaled, game: Game, finds: readonly Find[], goTo: (ply: number) => void }} props */
+export function FindList({ state, game, finds, goTo }) {
   const items = finds.map(({ ply, rating, share }) =>
     h(
       "li",
@@ -39,7 +50,7 @@ export function FindList({ game, finds, goTo }) {
         "button",
         { type: "button", class: "study-fault", onClick: () => goTo(ply + 1) },
         h("b", null, h("i", { "data-quality": "good" }), `${moveName(game, { ply, quality: "good" })}!`),
-        h("small", null, `A good move is found here by ${shareText(share)} of players rated ${rating} on Lichess.`),
+        h("small", null, `A good move is found here by ${shareText(share)} of ${peersText(state, rating)}.`),
       ),
     ),
   );

@@ -21,10 +21,11 @@ import { Button, ErrorText, Progress, Segmented } from "../../controls.js";
 import { download } from "../../download.js";
 import { useAsync } from "../../lazy.js";
 import { fileNameOf } from "../chapters.js";
+import { Remark, Story } from "./coach.js";
 import { FaultList, FindList } from "./faults.js";
 import { Graph } from "./graph.js";
 import { COLORS, Summary } from "./summary.js";
-import { commonText, themeText } from "./words.js";
+import { commonText } from "./words.js";
 
 /** @type {readonly { value: Color | "both", label: string }[]} */
 const SIDES = [
@@ -83,8 +84,8 @@ function stageText({ state: { judge, review, explained }, searchedDeeply }) {
   return `${searchedDeeply ? "Searched deeply" : "Judged"} by ${judge.name}.`;
 }
 
-/** @param {{ app: App, editor: Editor, onLesson: (ply: number, mode: Mode) => void } & ReturnType<typeof useReview>} props */
-export function ReviewPanel({ app, editor, review, error, restart, side, onSide, faults, onLesson }) {
+/** @param {{ app: App, editor: Editor, orientation: Color, onLesson: (ply: number, mode: Mode) => void } & ReturnType<typeof useReview>} props */
+export function ReviewPanel({ app, editor, orientation, review, error, restart, side, onSide, faults, onLesson }) {
   const { game, searchedDeeply } = review;
   const { review: found, judge, deep, explanations, finds, explained } = review.state;
   if (game.plies.length === 0)
@@ -101,8 +102,9 @@ export function ReviewPanel({ app, editor, review, error, restart, side, onSide,
       const explanation = explanations.get(verdict.ply);
       return explanation ? { verdict, explanation } : [];
     }),
-  ).map(({ verdict, explanation }) => ({ verdict, note: `${themeText(game, verdict)}. ${commonText(explanation)}` }));
-  const marked = faults.map((verdict) => ({ verdict, note: themeText(game, verdict) }));
+  );
+  const notes = new Map(taught.map(({ verdict, explanation }) => [verdict, commonText(app.state, explanation)]));
+  const gifts = review.gifts.filter(({ ply }) => side === "both" || moverOf(game, ply) === side);
   const rarest = finds
     .filter(({ ply }) => side === "both" || moverOf(game, ply) === side)
     .sort((a, b) => a.share - b.share);
@@ -113,7 +115,10 @@ export function ReviewPanel({ app, editor, review, error, restart, side, onSide,
   /** @param {Color} color */
   async function addDrills(color) {
     try {
-      const count = await review.keep(color, { asked: true });
+      const count = await review.keep(color, {
+        asked: true,
+        place: { id: editor.state.study.id, chapter: editor.chapter.id },
+      });
       const added =
         count === 0 ? "They are already" : count === 1 ? "This position is now" : `These ${count} positions are now`;
       app.notify(`${added} in My mistakes, under Learn.`);
@@ -121,7 +126,8 @@ export function ReviewPanel({ app, editor, review, error, restart, side, onSide,
       app.notify(messageOf(cause), { kind: "error" });
     }
   }
-  const save = () => found && download(fileNameOf(`${editor.chapter.name} reviewed`), writePgn(annotated(tree, found)));
+  const save = () =>
+    found && download(fileNameOf(`${editor.chapter.name} reviewed`), writePgn(annotated(tree, game, found)));
   /** @type {(title: string, name: string, ...content: import("preact").ComponentChild[]) => import("preact").VNode<any>} */
   const section = (title, name, ...content) => h("section", { class: name }, h("h3", null, title), ...content);
 
@@ -129,6 +135,11 @@ export function ReviewPanel({ app, editor, review, error, restart, side, onSide,
     "div",
     { class: "stack study-review", "data-stage": found?.stage, "data-explained": explained || undefined },
     found && h(Graph, { game, review: found, cursor, goTo }),
+    h(
+      "div",
+      { class: "study-live", "aria-live": "polite" },
+      isMainLine(path) && h(Remark, { review, verdict: found?.verdicts[cursor - 1] }),
+    ),
     upcoming &&
       h(
         "div",
@@ -136,6 +147,7 @@ export function ReviewPanel({ app, editor, review, error, restart, side, onSide,
         h(Button, { small: true, kind: "primary", onClick: () => onLesson(upcoming.ply, "explain") }, "Next mistake"),
         h(Button, { small: true, onClick: () => onLesson(upcoming.ply, "retry") }, "Retry it first"),
       ),
+    done && h(Story, { review, color: side === "both" ? orientation : side, onLesson }),
     h(ErrorText, null, error ? `The review could not be finished. ${messageOf(error)}` : ""),
     judge?.caveat &&
       h(
@@ -156,16 +168,30 @@ export function ReviewPanel({ app, editor, review, error, restart, side, onSide,
     h(Summary, { review }),
     h(Segmented, { label: "Whose moves", hideLabel: true, options: SIDES, value: side, onChange: onSide }),
     taught.length > 0 &&
-      section("Worth learning from", "study-lessons", h(FaultList, { game, faults: taught, onLesson })),
+      section(
+        "Worth learning from",
+        "study-lessons",
+        h(FaultList, { review, faults: [...notes.keys()], noteOf: (verdict) => notes.get(verdict) ?? "", onLesson }),
+      ),
     rarest.length > 0 &&
-      section("Well found", "study-finds", h(FindList, { game, finds: rarest.slice(0, MAX_FINDS), goTo })),
+      section(
+        "Well found",
+        "study-finds",
+        h(FindList, { state: app.state, game, finds: rarest.slice(0, MAX_FINDS), goTo }),
+      ),
     section(
       "Marked moves",
       "study-faults",
-      marked.length > 0
-        ? h(FaultList, { game, faults: marked, onLesson })
+      faults.length > 0
+        ? h(FaultList, { review, faults, onLesson })
         : h("p", { class: "muted" }, done ? "No move is marked." : "None so far."),
     ),
+    gifts.length > 0 &&
+      section(
+        "Given away, once the game was decided",
+        "study-gifts",
+        h(FaultList, { review, faults: gifts, onLesson }),
+      ),
     done &&
       h(
         "div",
