@@ -12,6 +12,7 @@ import { Dialog } from "../dialog.js";
 import { copy, download } from "../download.js";
 import { Icon } from "../icons.js";
 import { ImportForm, readTrees } from "../importing.js";
+import { useAsync } from "../lazy.js";
 import { href } from "../router.js";
 import { paramsOfLine, placeOf } from "./opening.js";
 
@@ -61,6 +62,7 @@ export function StudyDialog({ app, editor, onClose }) {
     else app.notify("This chapter is too long for a link. Send its PGN.", { kind: "error" });
   }
   const { gameId } = editor.chapter;
+  const { value: stored } = useAsync(() => app.storage.studies.read(study.id), [study.id]);
   const inLab = gameId ? { game: gameId } : paramsOfLine(lineTo(editor.state.tree.root, editor.state.path));
   return h(
     Dialog,
@@ -99,6 +101,12 @@ export function StudyDialog({ app, editor, onClose }) {
       action("copy", "Copy the chapter", () => copy(app, editor.chapter.pgn, "The chapter's PGN")),
       action("copy", "Copy FEN", () => copy(app, editor.node.fen, "FEN")),
       action("link", "Copy a link to the chapter", copyLink),
+      stored &&
+        h(
+          Button,
+          { small: true, icon: "learn", href: href("learn", { part: "lines", study: study.id }) },
+          "Drill these lines",
+        ),
       h(Button, { small: true, icon: "lab", href: href("lab", inLab) }, "Open in Lab"),
     ),
   );
