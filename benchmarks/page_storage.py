@@ -134,7 +134,7 @@ def main() -> None:
         "Play, which reads no list": ("#/play", "#status", "move"),
         "The count of all of them": ("#/play?view=games", ".past-games-tools", f"{args.count:,} games"),
         "A search of them, from the first key": ("rival499 lost", ".past-games-tools", f"{args.count // 500} games"),
-        "Learn's code and a puzzle, which read no list": ("#/learn?part=puzzles", "#learn-about", "solved"),
+        "Learn's code and a puzzle, which read no list": ("#/learn?part=puzzles", "#puzzle-rating", "Solved"),
         "The drills": ("#/learn?part=mistakes", DRILLS, "to move"),
     }
     times: dict[str, list[tuple[float, float]]] = defaultdict(list)

@@ -1,4 +1,4 @@
-"""The Learn screen: openings, puzzles, and drills with their links, files and sheet."""
+"""The Learn screen: openings, puzzles, lines, and drills with their links, files and sheet."""
 
 import io
 import json
@@ -81,6 +81,7 @@ def test_puzzles_by_rating_and_theme(player):
     player.face("e5")
     player.play("e4")
     player.go("Learn")
+    player.tab("Puzzles")
     expect(prompt).to_have_text("Find the best move for White.")
     for shown in (prompt, page.locator("#board"), player.button("Next puzzle")):
         expect(shown).to_be_in_viewport(ratio=1)
@@ -91,7 +92,8 @@ def test_puzzles_by_rating_and_theme(player):
     player.sees("4r1k1/5ppp/p7/8/8/8/5PPP/4R1K1")
     player.move("e1e8")
     expect(prompt).to_have_text("Solved!")
-    expect(page.locator("#learn-about")).to_have_text("Rated 1500 · Back rank mate · 1 of 2 solved")
+    expect(page.locator("#learn-about")).to_have_text("Rated 1500 · Back rank mate")
+    expect(page.locator("#puzzle-rating dd")).to_have_text(["1617 +117", "1"])
     assert_sound_layout(page)
 
     page.get_by_label("Theme").select_option(label="Fork")
@@ -100,12 +102,12 @@ def test_puzzles_by_rating_and_theme(player):
     expect(prompt).to_contain_text("not it")
     expect(page.locator("[data-marks~=occupied][data-at=d5]")).to_have_count(1)
     player.sees(start)
-    player.choose("Show the move")
-    expect(page.locator(".arrows .good")).to_have_attribute("data-uci", "d5c7")
+    player.choose("Hint", "Show the piece")
+    expect(page.locator(".arrows .good")).to_have_attribute("data-uci", "d5d5")
     player.go("Play")
     player.has_played("e4 e5")
     page.go_back()
-    expect(prompt).to_have_text("Play d5 to c7.")
+    expect(page.locator("#learn-note")).to_contain_text("knight on d5")
 
 
 def test_puzzles_load_after_a_failure_and_say_when_none_is_near(open_page, mock_site, allow_errors):
@@ -115,9 +117,32 @@ def test_puzzles_load_after_a_failure_and_say_when_none_is_near(open_page, mock_
     player.go("Learn")
     expect(page.get_by_text("The puzzles could not be loaded")).to_be_visible()
     player.choose("Try again")
-    expect(page.locator("#learn-about")).to_contain_text("Rated 1500")
-    player.choose("Next puzzle")
-    expect(page.locator("#learn-about")).to_contain_text("Rated 800 · No new puzzle is near 1500")
+    player.choose("Skip")
+    expect(page.locator("#learn-about")).to_have_text("No new puzzle is near 1500")
+
+
+def test_a_repertoire_shows_its_gaps_and_where_a_game_left_it(phone):
+    player, page = Player(phone, "phone"), phone
+    page.evaluate("location.hash = '#/play'")
+    player.face("e5")
+    page.evaluate("async () => { await chessGpt.play('e4'); await chessGpt.play('Bc4'); }")
+    player.go("Learn")
+    player.tab("Lines")
+    page.get_by_label("Paste a PGN").fill("1. e4 e5 (1... e6 2. d4) 2. Nf3 *")
+    player.choose("Drill it")
+    expect(page.locator("#learn-about")).to_have_text("2 of 2 lines due")
+    player.unfold("Where your games left it")
+    expect(page.get_by_role("list", name="Where your games left it")).to_contain_text("2. Bc4 by you, not Nf3")
+    player.unfold("Likeliest replies not covered")
+    sicilian = page.get_by_role("list", name="Not covered").get_by_role("link", name="1… c5")
+    expect(sicilian).to_be_visible()
+    assert_sound_layout(page)
+    player.press(sicilian)
+    player.sees("rnbqkbnr/pppppppp/8/8/4P3/8/PPPP1PPP/RNBQKBNR")
+    player.type("c5")
+    player.type("c3")
+    page.go_back()
+    expect(page.locator("#learn-about")).to_have_text("3 of 3 lines due")
 
 
 def test_old_mistakes_are_judged_again_listed_and_sent_on(open_page, mock_site):
@@ -163,6 +188,22 @@ def test_old_mistakes_are_judged_again_listed_and_sent_on(open_page, mock_site):
     pupil.page.get_by_label("Add a PGN").set_input_files(download.value.path())
     expect(pupil.notices).to_contain_text("You already had 2")
 
+    player.press(page.get_by_label("Tick 9. a3"))
+    with page.expect_download() as download:
+        player.choose("Download PGN")
+    titled = download.value.path().read_text().replace("Drill 1", "Вилка").encode("cp1251")
+    reader = Player(open_page(f"{mock_site.url}#/study"))
+    reader.page.get_by_label("Choose files").set_input_files({"name": "a.pgn", "mimeType": "", "buffer": titled})
+    reader.page.get_by_label("Alphabet").select_option(label="Cyrillic")
+    expect(reader.page.get_by_role("dialog")).to_contain_text("Вилка")
+    reader.answer("It looks right")
+    reader.answer("Add 1 drill")
+    expect(reader.page.locator("#learn-about")).to_have_text("Вилка · 1 due")
+    expect(reader.page.locator("main")).not_to_contain_text("Nc7")
+    reader.unfold("Send, print or add drills")
+    reader.page.get_by_label("Add a PGN").set_input_files({"name": "a.pgn", "mimeType": "", "buffer": titled})
+    expect(reader.page.get_by_role("dialog")).to_contain_text("Âèëêà")
+
 
 def test_a_solved_drill_gives_its_answer_and_opens_its_game(open_page, mock_site):
     player = Player(page := open_page(mock_site.url))
@@ -172,11 +213,17 @@ def test_a_solved_drill_gives_its_answer_and_opens_its_game(open_page, mock_site
     found = {"solution": ["g7g6"], "refutation": ["h5f7"], "theme": "allowedMate", "nodes": 1_000_000}
     store_mistakes(page, 2, [{"fen": fen, "played": "Nf6", "game": game, **found}])
     page.reload()
-    player.press(player.link("Practise"))
+    player.go("Learn")
+    player.tab("Mistakes")
     expect(page.locator("#learn-prompt")).to_have_text("Tomas played Nf6 here. Find a better move for Black.")
+    player.type("d6")
+    expect(page.locator("#learn-note")).to_contain_text("f7")
+    player.choose("Show me")
+    expect(page.locator(".arrows .bad").first).to_have_attribute("data-uci", "h5f7")
+    player.choose("Back")
     player.type("Qf6")
-    expect(page.locator("#learn-prompt")).to_have_text("Solved!")
-    expect(page.locator("#learn-about")).to_contain_text("Allowed a mate: 3... Nf6 4. Qxf7#. Again on")
+    expect(page.locator("#learn-note")).to_contain_text("Best is 3... g6.")
+    expect(page.locator("#learn-about")).to_contain_text("Again on")
     player.choose("Review its game")
     expect(page.locator("main[data-screen=study]")).to_contain_text("Nf6??")
     player.sees(fen)
@@ -207,7 +254,8 @@ def test_a_links_drills_can_be_practised_where_storage_is_blocked(new_page, mock
 
 
 def test_the_sheet_prints_twelve_diagrams_a_page_and_the_answers_apart(open_page, mock_site):
-    player = Player(page := open_page(link_to(mock_site, LADDERS), color_scheme="dark"))
+    titled = link_to(mock_site, LADDERS).replace("d1d8", "d1d8,,,,Ladder")
+    player = Player(page := open_page(titled, color_scheme="dark"))
     player.answer("Add 14 drills")
     page.evaluate("() => { window.print = () => { window.printed = true; }; }")
     expect(page.locator("#drill-count")).to_have_text("14 of 14 due")
@@ -219,7 +267,8 @@ def test_the_sheet_prints_twelve_diagrams_a_page_and_the_answers_apart(open_page
         pages = pypdf.PdfReader(io.BytesIO(page.pdf(format=paper, margin=margins))).pages
         texts = [sheet.extract_text() for sheet in pages]
         assert [text.count("White to move") for text in texts] == [12, 2, 0]
-        assert [text.count("Rd8#") for text in texts] == [0, 0, 14]
+        assert [text.count("Ladder") for text in texts] == [12, 2, 0]
+        assert [text.count("1. Rd8#") for text in texts] == [0, 0, 14]
         assert "Openings" not in "".join(texts)
     page.emulate_media(media="print")
     drawn = page.locator(".sheet figure").first.locator("use")

@@ -106,7 +106,7 @@ def test_retry_and_my_mistakes_take_the_same_moves(open_page, mock_site, device)
     expect(page.get_by_text("Tomas played Nf6 here. Find a better move for Black.")).to_be_visible()
     player.move("d8f6")
     expect(page.get_by_text("Solved!", exact=True).first).to_be_visible()
-    expect(page.locator("main")).to_contain_text("Allowed a mate: 3... Nf6 4. Qxf7#. Again on")
+    expect(page.locator("#learn-about")).to_contain_text("Again on")
     player.press(page.get_by_text("Review its game"))
     expect(page.locator(".study-faults")).to_contain_text("3… Nf6??")
 

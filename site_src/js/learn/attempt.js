@@ -1,107 +1,129 @@
-// A try at a puzzle or a drill: it judges the player's moves, and answers them or takes them back.
+// A try at a task: it has the player's moves judged, answers them or takes them back, and gives hints.
 
 /** @import { Ply } from "../game/types.js" */
+/** @import { Line } from "../review/engine.js" */
+/** @import { Note, Ruling, Task } from "./tasks.js" */
 import { signal } from "@preact/signals";
 import { makePlyAndPlay, turnOf } from "../game/record.js";
 import { parseFen } from "../rules/fen.js";
+import { messageOf } from "../runtime/errors.js";
 
 /** Long enough to see one's own move land before it is answered or taken back. */
 const REPLY_MS = 450;
 
-/** @typedef {"start" | "checking" | "unchecked" | "shown" | "right" | "wrong" | "solved"} Status */
+/** @typedef {"start" | "checking" | "unchecked" | "hinted" | Ruling["status"]} Status */
+/** @typedef {{ moves: readonly string[], clean: boolean, ended?: "solved" | "lost" }} Progress All that a reload needs. */
 
 /**
- * @typedef {object} Task
- * @property {string} fen
- * @property {readonly string[]} moves As UCI.
- * @property {number} given How many of them are played before the player's first.
- * @property {(uci: string) => Promise<boolean>} [isRight] With it, one move is asked for, and others may do as well.
+ * @typedef {object} View
+ * @property {readonly Ply[]} plies With a move that is still to be answered, or taken back.
+ * @property {Status} status
+ * @property {Note | null} note A hint, or what there is to say of the last move.
+ * @property {number} hintsLeft In this position, once the first has been given.
  */
 
-/** @typedef {{ moves: readonly string[], clean: boolean, solved: boolean }} Progress All that a reload needs. */
-
-/** @type {(fen: string, moves: readonly string[]) => Ply[]} Throws the cause if a move cannot be played. */
-export function pliesOf(fen, moves) {
+/** @type {(fen: string, moves: readonly string[]) => Line} Throws the cause if a move cannot be played. */
+export function lineOf(fen, moves) {
   const position = parseFen(fen);
-  return moves.map((move) => makePlyAndPlay(position, move));
+  return { startFen: fen, plies: moves.map((move) => makePlyAndPlay(position, move)) };
 }
 
 export class Attempt {
   /** @type {Progress} */
   progress;
-  #state;
+  #view;
   #task;
   #onChange;
+  /** Of the work for the latest move or hint. */
+  #working = new AbortController();
 
   /**
-   * Throws the cause if the task's moves cannot be played.
+   * Throws the cause if the moves so far cannot be played.
    * @param {Task} task
-   * @param {(attempt: Attempt) => void} onChange
+   * @param {(progress: Progress, before: Progress) => void} onChange
    * @param {Progress} [progress]
    */
-  constructor(task, onChange, progress = { moves: task.moves.slice(0, task.given), clean: true, solved: false }) {
+  constructor(task, onChange, progress = { moves: task.given, clean: true }) {
     this.#task = task;
     this.#onChange = onChange;
     this.progress = progress;
     this.startFen = task.fen;
-    this.player = turnOf(pliesOf(task.fen, task.moves)[task.given - 1]?.fen ?? task.fen);
-    const status = /** @type {Status} */ (progress.solved ? "solved" : "start");
-    this.#state = signal({ plies: pliesOf(task.fen, progress.moves), status });
+    this.player = turnOf(lineOf(task.fen, task.given).plies.at(-1)?.fen ?? task.fen);
+    const { plies } = lineOf(task.fen, progress.moves);
+    this.#view = signal(/** @type {View} */ ({ plies, status: progress.ended ?? "start", note: null, hintsLeft: 0 }));
   }
 
-  /** @returns {readonly Ply[]} With a move that is still to be answered, or taken back. */
-  get plies() {
-    return this.#state.value.plies;
+  get view() {
+    return this.#view.value;
   }
 
-  get status() {
-    return this.#state.value.status;
+  /** Whether it waits for the player's move. */
+  get asking() {
+    return turnOf(this.view.plies.at(-1)?.fen ?? this.startFen) === this.player && !this.progress.ended;
   }
 
-  /** Whether it has gone without a wrong move or help. */
-  get clean() {
-    return this.progress.clean;
+  /** Gives the next step of the hint, which counts as help. */
+  async hint() {
+    if (!this.asking) return;
+    const { plies, status, hintsLeft } = this.view;
+    await this.#work(async (signal) => {
+      const steps = await this.#task.hints({ startFen: this.startFen, plies }, signal);
+      signal.throwIfAborted();
+      const left = Math.max(0, (status === "hinted" ? hintsLeft : steps.length) - 1);
+      this.#keep({ clean: false });
+      this.#show({ status: "hinted", note: steps[steps.length - 1 - left], hintsLeft: left });
+    });
   }
 
-  /** @returns {string | null} The move that is wanted now, as UCI. */
-  get wanted() {
-    const asking = this.status !== "solved" && turnOf(this.plies.at(-1)?.fen ?? this.startFen) === this.player;
-    return asking ? this.#task.moves[this.plies.length] : null;
-  }
-
-  /** Counts as help. */
-  reveal() {
-    if (!this.wanted) return;
-    this.progress = { ...this.progress, clean: false };
-    this.#show(this.progress.moves, "shown");
-  }
-
-  /** @param {string} uci A legal move. Resolves once it has been answered. */
+  /** @param {string} uci A legal move. Resolves once it has been answered or explained. */
   async play(uci) {
-    const { wanted, progress } = this;
-    if (!wanted) return;
-    const { fen, moves: line, isRight } = this.#task;
-    const tried = [...progress.moves, uci];
-    // Any mate will do, as on Lichess.
-    const mate = pliesOf(fen, tried)[tried.length - 1].san.endsWith("#");
-    /** @type {boolean | null} Null if the judge failed. */
-    let right = mate || uci === wanted;
-    if (!right && isRight) {
-      this.#show(tried, "checking");
-      right = await isRight(uci).catch(() => null);
-    }
-    const solved = Boolean(right && (mate || isRight || tried.length >= line.length - 1));
-    const moves = solved ? tried : right ? [...tried, line[tried.length]] : progress.moves;
-    this.progress = { moves, solved, clean: progress.clean && right !== false };
-    this.#show(tried, solved ? "solved" : right ? "right" : right === null ? "unchecked" : "wrong");
-    if (solved) return;
-    await new Promise((resolve) => setTimeout(resolve, REPLY_MS));
-    this.#state.value = { plies: pliesOf(fen, moves), status: this.status };
+    if (!this.asking) return;
+    const tried = [...this.progress.moves, uci];
+    const line = lineOf(this.startFen, tried);
+    this.#show({ plies: line.plies, status: "checking", note: null });
+    await this.#work(async (signal) => {
+      const pause = new Promise((resolve) => setTimeout(resolve, REPLY_MS));
+      const { status, reply, note = null } = await this.#task.rule(line, signal);
+      signal.throwIfAborted();
+      const ended = status === "solved" || status === "lost" ? status : undefined;
+      const moves = ended || status === "right" ? tried.concat(reply ?? []) : this.progress.moves;
+      this.#keep({ moves, ended, clean: this.progress.clean && status !== "wrong" && status !== "lost" });
+      this.#show({ status, note });
+      if (ended && !reply) return;
+      const explaining = status === "wrong" && this.#task.explain?.(line, signal).catch(() => null);
+      await pause;
+      this.#show({ plies: lineOf(this.startFen, moves).plies });
+      const why = await explaining;
+      if (why && !signal.aborted) this.#show({ note: why });
+    });
   }
 
-  /** @type {(moves: readonly string[], status: Status) => void} */
-  #show(moves, status) {
-    this.#state.value = { plies: pliesOf(this.#task.fen, moves), status };
-    this.#onChange(this);
+  /** Calls off whatever is being judged. */
+  abandon() {
+    this.#working.abort();
+  }
+
+  /** @param {(signal: AbortSignal) => Promise<void>} work It calls off the work before it. */
+  async #work(work) {
+    this.#working.abort();
+    const { signal } = (this.#working = new AbortController());
+    try {
+      await work(signal);
+    } catch (error) {
+      if (signal.aborted) return;
+      const { plies } = lineOf(this.startFen, this.progress.moves);
+      this.#show({ plies, status: "unchecked", note: { text: messageOf(error) } });
+    }
+  }
+
+  /** @param {Partial<Progress>} patch */
+  #keep(patch) {
+    const before = this.progress;
+    this.#onChange((this.progress = { ...before, ...patch }), before);
+  }
+
+  /** @param {Partial<View>} patch */
+  #show(patch) {
+    this.#view.value = { ...this.#view.peek(), ...patch };
   }
 }

@@ -55,11 +55,22 @@ export async function dailySet(storage, now) {
  * @param {Kind} kind
  * @param {number} now
  */
-export async function countToday(storage, kind, now) {
-  const [tally, day] = [doneToday(storage, now), dayOf(now)];
-  storage.local.write("daily", { ...tally, day, [kind]: (tally[kind] ?? 0) + 1 });
-  const { left } = await dailySet(storage, now);
-  const days = finishedDays(storage);
+export function countToday(storage, kind, now) {
+  const tally = doneToday(storage, now);
+  storage.local.write("daily", { ...tally, day: dayOf(now), [kind]: (tally[kind] ?? 0) + 1 });
+  return stepsLeft(storage, now);
+}
+
+/**
+ * If there is none, it adds the day to the streak. The last may also go by ceasing to be due.
+ * @param {Stores} storage
+ * @param {number} now
+ * @returns {Promise<Kind[]>}
+ */
+export async function stepsLeft(storage, now) {
+  const { steps, left } = await dailySet(storage, now);
+  const [days, day] = [finishedDays(storage), dayOf(now)];
   if (left === 0 && !days.includes(day)) storage.local.write("dailyDays", [...days, day]);
   storage.announce("local");
+  return steps.filter(({ done, total }) => done < total).map(({ kind }) => kind);
 }

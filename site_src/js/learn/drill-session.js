@@ -1,45 +1,40 @@
 // Practising drills: sets those that are due, has the judge check each one first, and schedules the next try.
 
 /** @import { Drill } from "../review/drills.js" */
-/** @import { Judge } from "../review/judge.js" */
+/** @import { Line } from "../review/engine.js" */
 /** @import { Stores } from "../storage/stores.js" */
 /** @import { Progress } from "./attempt.js" */
-import { signal } from "@preact/signals";
+/** @import { LoadJudge, Task } from "./tasks.js" */
 import { judgeAgain, needsJudging } from "../review/drills.js";
 import { sansFrom } from "../review/lines.js";
 import { messageOf } from "../runtime/errors.js";
-import { Attempt } from "./attempt.js";
 import { graded } from "./schedule.js";
+import { Session } from "./session.js";
+import { explainerOf, lastMoveOf, setLine } from "./tasks.js";
 
-const KEY = "screen:learn-drill";
-
-export class DrillSession {
-  /** The drill on the board. It has no attempt until its answer has been checked. */
-  current = signal(/** @type {{ drill: Drill, attempt: Attempt | null } | null} */ (null));
-  /** Why the judge is not to be trusted, or what has failed. */
-  caveat = signal("");
+/** @extends {Session<Drill>} */
+export class DrillSession extends Session {
   /** @type {Drill[]} Those that the browser would not store. Each is set once. */
   unstored = [];
   /** @type {Set<string>} The positions that have been set in this round. */
   #passed = new Set();
   #setting = new AbortController();
-  #storage;
   #loadJudge;
 
   /**
    * @param {Stores} storage
-   * @param {(fen: string) => Promise<Judge>} loadJudge
+   * @param {LoadJudge} loadJudge
    */
   constructor(storage, loadJudge) {
-    this.#storage = storage;
+    super(storage, "drills");
     this.#loadJudge = loadJudge;
   }
 
   /** Goes on with this tab's drill, or else sets the first that is due. */
   async resume() {
     if (this.current.peek()?.attempt) return;
-    const { fen, progress } = this.#storage.tab.read(KEY) ?? {};
-    const [drill] = typeof fen === "string" ? await this.#storage.drills.at([fen]) : [];
+    const { id: fen, progress } = this.place;
+    const [drill] = typeof fen === "string" ? await this.storage.drills.at([fen]) : [];
     await (drill ? this.set(drill, progress) : this.next());
   }
 
@@ -58,10 +53,10 @@ export class DrillSession {
         const drill = await this.#present(stored, signal);
         if (!drill.cleared) return this.#begin(drill);
         // If the finding could not be stored, it would come round for ever.
-        if (!(await this.#storage.drills.at([drill.fen])).every(({ cleared }) => cleared)) return this.#begin(drill);
+        if (!(await this.storage.drills.at([drill.fen])).every(({ cleared }) => cleared)) return this.#begin(drill);
       }
       signal.throwIfAborted();
-      this.#clear();
+      this.show(null);
     });
   }
 
@@ -70,7 +65,7 @@ export class DrillSession {
     this.#setting.abort();
     const current = this.current.peek();
     if (!current || current.attempt) return;
-    this.#passed.delete(current.drill.fen);
+    this.#passed.delete(current.item.fen);
     this.current.value = null;
   }
 
@@ -84,12 +79,12 @@ export class DrillSession {
     options.signal.throwIfAborted();
     if (!judge || judge.caveat) return drill;
     const judged = await judgeAgain(drill, judge, options);
-    await this.#storage.drills.correct([judged]);
+    await this.storage.drills.correct([judged]);
     return judged;
   }
 
   async #firstDue() {
-    const due = await this.#storage.drills.due(Date.now(), this.#passed.size + 1);
+    const due = await this.storage.drills.due(Date.now(), this.#passed.size + 1);
     const fresh = due.find(({ fen }) => !this.#passed.has(fen));
     if (!fresh) this.#passed.clear();
     return fresh ?? due[0];
@@ -104,7 +99,7 @@ export class DrillSession {
       await work(signal);
     } catch (error) {
       if (signal.aborted) return;
-      this.#clear();
+      this.show(null);
       this.caveat.value = `That drill could not be set. ${messageOf(error)}`;
     }
   }
@@ -115,41 +110,37 @@ export class DrillSession {
     this.#passed.add(drill.fen);
     // A damaged one throws here, and not on the board.
     sansFrom(drill.fen, drill.solution);
-    this.current.value = { drill, attempt: null };
+    this.show({ item: drill, attempt: null });
     const checked = await this.check(drill, { signal });
     signal.throwIfAborted();
     return checked;
   }
 
-  /** @type {(set: Drill, progress?: Progress) => void} */
-  #begin(set, progress) {
-    let drill = set;
-    const onChange = (/** @type {Attempt} */ attempt) => {
-      const before = drill;
-      if (attempt.status === "solved" || !attempt.clean) drill = graded(drill, attempt.clean, Date.now());
-      if (drill !== before) this.#storage.drills.reschedule(drill);
-      if (this.current.peek()?.attempt === attempt) this.#show(drill, attempt);
+  /** @type {(drill: Drill, progress?: Progress) => void} */
+  #begin(drill, progress) {
+    const onResult = (/** @type {boolean} */ clean) => {
+      const next = graded(drill, clean, Date.now());
+      if (next !== drill) this.storage.drills.reschedule(next);
+      return next;
     };
-    const isRight = (/** @type {string} */ uci) => this.#isRight(drill, uci);
-    this.#show(drill, new Attempt({ fen: drill.fen, moves: drill.solution, given: 0, isRight }, onChange, progress));
+    /** @type {Task} */
+    const task = {
+      ...setLine(drill.fen, drill.solution, 0),
+      rule: async (tried, signal) => ({ status: (await this.#isRight(drill, tried, signal)) ? "solved" : "wrong" }),
+      explain: explainerOf(this.#loadJudge),
+    };
+    this.begin(drill, task, { id: drill.fen, progress, onResult });
   }
 
-  /** @type {(drill: Drill, attempt: Attempt) => void} */
-  #show(drill, attempt) {
-    this.current.value = { drill, attempt };
-    this.#storage.tab.write(KEY, { fen: drill.fen, progress: attempt.progress });
-  }
-
-  #clear() {
-    this.current.value = null;
-    this.#storage.tab.remove(KEY);
-  }
-
-  /** @type {(drill: Drill, uci: string) => Promise<boolean>} */
-  async #isRight({ fen, played, cleared }, uci) {
-    if (!cleared && sansFrom(fen, [uci])[0] === played) return false;
+  /** @type {(drill: Drill, tried: Line, signal: AbortSignal) => Promise<boolean>} */
+  async #isRight({ fen, solution, played, cleared }, tried, signal) {
+    const { uci, san } = lastMoveOf(tried);
+    if (uci === solution[0] || san.endsWith("#")) return true;
+    if (!cleared && san === played) return false;
+    // Where the answer mates at once, no judge is needed to see that this does not.
+    if (sansFrom(fen, solution)[0].endsWith("#")) return false;
     const judge = await this.#loadJudge(fen);
     this.caveat.value = judge.caveat ? `${judge.caveat} So the model judges your moves, and it is often wrong.` : "";
-    return (await judge.attempt(fen, uci, { signal: new AbortController().signal })).quality === "good";
+    return (await judge.attempt(fen, uci, { signal, exact: true })).quality === "good";
   }
 }

@@ -10,21 +10,25 @@ import { THEME_NAMES } from "../coach/themes.js";
 import { parseFen } from "../rules/fen.js";
 import { splitGames } from "../rules/pgn.js";
 import { messageOf } from "../runtime/errors.js";
+import { gameName } from "../storage/drills.js";
+import { lessonOf } from "./lessons.js";
 
 /** In one set. */
 export const MAX_DRILLS = 10_000;
 const LINK_FORMAT = "1";
-const LINK_PLIES = 3;
+const MAX_TITLE_CHARS = 200;
+/** The last release marked its PGN of drills only by this event, which is no title. */
+const NUMBERED = /^Drill \d+$/;
 
 /** @param {string} text */
 const words = (text) => text.split(/\s+/).filter(Boolean);
 
 /**
  * Throws the cause unless the position and the moves are legal.
- * @param {{ fen: string, solution: string[], played?: string, refutation?: string, theme?: string }} parts
+ * @param {{ fen: string, solution: string[], played?: string, refutation?: string, theme?: string, title?: string }} parts
  * @returns {Drill}
  */
-function checkedDrill({ fen: given, solution, played, refutation = "", theme = "" }) {
+function checkedDrill({ fen: given, solution, played, refutation = "", theme = "", title }) {
   const fen = parseFen(given).fen();
   if (solution.length === 0) throw new Error("It has no answer.");
   const [mistake, ...replies] = played ? movesFrom(fen, [played, ...words(refutation)]) : [];
@@ -37,6 +41,7 @@ function checkedDrill({ fen: given, solution, played, refutation = "", theme = "
     game: null,
     nodes: 0,
     received: true,
+    ...(title && { title: title.slice(0, MAX_TITLE_CHARS) }),
   };
 }
 
@@ -62,16 +67,16 @@ function readEach(items, read) {
  * @returns {string} A fragment, with its "#".
  */
 export function makeDrillLink(drills) {
-  const parameters = new URLSearchParams({ v: LINK_FORMAT });
-  for (const { fen, solution, played, refutation, theme } of drills) {
-    const [answer, reply] = [solution, refutation].map((line) => line.slice(0, LINK_PLIES).join(" "));
-    parameters.append("drill", [fen, answer, played && movesFrom(fen, [played])[0].uci, reply, theme].join(","));
+  let fragment = `#v=${LINK_FORMAT}`;
+  for (const drill of drills) {
+    const { better, wrong } = lessonOf(drill);
+    const parts = [drill.fen, better.join(" "), wrong[0], wrong.slice(1).join(" "), drill.theme, gameName(drill)];
+    fragment += `&${new URLSearchParams({ drill: parts.join(",") })}`.replaceAll("%2F", "/").replaceAll("%2C", ",");
+    if (fragment.length > MAX_LINK_LENGTH)
+      throw new Error(
+        `${drills.length} drills are too many for a link, which holds about 100. Choose fewer, or send a PGN.`,
+      );
   }
-  const fragment = `#${parameters}`.replaceAll("%2F", "/").replaceAll("%2C", ",");
-  if (fragment.length > MAX_LINK_LENGTH)
-    throw new Error(
-      `${drills.length} drills are too many for a link, which holds about 150. Choose fewer, or send a PGN.`,
-    );
   return fragment;
 }
 
@@ -86,8 +91,8 @@ export function parseDrillLink(fragment) {
   if (format !== LINK_FORMAT)
     throw new Error(`It has format ${format.slice(0, 10)}, but this page reads format ${LINK_FORMAT}.`);
   return readEach(parameters.getAll("drill"), (text) => {
-    const [fen, solution = "", played, refutation, theme] = text.split(",");
-    return checkedDrill({ fen, solution: words(solution), played, refutation, theme });
+    const [fen, solution = "", played, refutation, theme, ...title] = text.split(",");
+    return checkedDrill({ fen, solution: words(solution), played, refutation, theme, title: title.join(",") });
   });
 }
 
@@ -96,10 +101,10 @@ export function parseDrillLink(fragment) {
  * @param {readonly Drill[]} drills
  */
 export function makeDrillPgn(drills) {
-  const games = drills.map(({ fen, solution, played, refutation, theme, game }, index) => {
+  const games = drills.map(({ fen, solution, played, refutation, theme, game, title }, index) => {
     const wrong = played ? sansFrom(fen, [played, ...refutation]) : [];
     const tags = Object.entries({
-      Event: `Drill ${index + 1}`,
+      Event: title ?? `Drill ${index + 1}`,
       Site: "?",
       Date: "????.??.??",
       Round: "-",
@@ -108,6 +113,7 @@ export function makeDrillPgn(drills) {
       Result: "*",
       SetUp: "1",
       FEN: fen,
+      Drill: String(index + 1),
       Played: wrong[0],
       Refutation: wrong.slice(1).join(" "),
       Theme: theme,
@@ -117,6 +123,14 @@ export function makeDrillPgn(drills) {
     return `${tags.join("\n")}\n\n${wrapped(`${numberedLine(fen, right.with(0, right[0] + variation))} *`)}`;
   });
   return games.join("\n");
+}
+
+/** @param {Map<string, string>} tags Books of exercises put their headings in any of these. */
+function titleOf(tags) {
+  const [chapter, event, ...sides] = ["ChapterName", "Event", "White", "Black"].map((tag) =>
+    (tags.get(tag) ?? "").trim().replace(/^[?-]*$/, ""),
+  );
+  return chapter || [event.replace(NUMBERED, ""), sides.filter(Boolean).join(" – ")].filter(Boolean).join(" · ");
 }
 
 /**
@@ -129,6 +143,7 @@ export function parseDrillPgn(text) {
     if (!pgn.headers.has("FEN"))
       throw new Error("It is a whole game, with no FEN tag. Import it and review it instead.");
     const [played, refutation, theme] = ["Played", "Refutation", "Theme"].map((tag) => pgn.headers.get(tag));
-    return checkedDrill({ fen: startFen, solution: plies.map(({ uci }) => uci), played, refutation, theme });
+    const [solution, title] = [plies.map(({ uci }) => uci), titleOf(pgn.headers)];
+    return checkedDrill({ fen: startFen, solution, played, refutation, theme, title });
   });
 }

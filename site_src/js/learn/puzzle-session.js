@@ -1,71 +1,74 @@
-// Solving puzzles, one after another.
+// Solving puzzles near the player's rating, one after another.
 
 /** @import { Stores } from "../storage/stores.js" */
 /** @import { Progress } from "./attempt.js" */
+/** @import { PuzzleRecord } from "./puzzle-record.js" */
 /** @import { Puzzle } from "./puzzles.js" */
-import { signal } from "@preact/signals";
+/** @import { LoadJudge } from "./tasks.js" */
 import { messageOf } from "../runtime/errors.js";
-import { Attempt } from "./attempt.js";
-import { choosePuzzle, PuzzleRecord } from "./puzzles.js";
+import { lineOf } from "./attempt.js";
+import { choosePuzzle } from "./puzzles.js";
+import { Session } from "./session.js";
+import { explainerOf, setLine } from "./tasks.js";
 
-/** @typedef {{ rating: number, theme: string | null }} Wanted */
+/** @typedef {{ offset: number, theme: string | null }} Wanted `offset` is from the player's rating. */
+/** @typedef {{ puzzle: Puzzle, reason?: string, change?: number | null }} Offer `reason` says why it is not quite what was asked for. */
 
-const KEY = "screen:learn-puzzle";
 /** A puzzle further than this from the rating asked for comes with the reason. */
 const NEAR_RATING = 150;
 
-export class PuzzleSession {
-  /** `reason` says why the puzzle is not quite what was asked for. */
-  current = signal(/** @type {{ puzzle: Puzzle, attempt: Attempt, reason: string } | null} */ (null));
-  fault = signal("");
+/** @extends {Session<Offer>} */
+export class PuzzleSession extends Session {
   /** @type {Set<string>} In this visit, so that one that was passed over does not come straight back. */
   #offered = new Set();
-  #tab;
+  #loadJudge;
 
   /**
    * @param {Stores} storage
-   * @param {readonly Puzzle[]} puzzles
+   * @param {{ puzzles: readonly Puzzle[], record: PuzzleRecord, loadJudge: LoadJudge, name?: string }} parts
    */
-  constructor({ local, tab }, puzzles) {
+  constructor(storage, { puzzles, record, loadJudge, name }) {
+    super(storage, "puzzles", name);
     this.puzzles = puzzles;
-    this.record = new PuzzleRecord(local);
-    this.#tab = tab;
+    this.record = record;
+    this.#loadJudge = loadJudge;
   }
 
   /** @param {Wanted} wanted Goes on with this tab's puzzle, or else sets one. */
   resume(wanted) {
     if (this.current.peek()) return;
-    const { id, reason, progress } = this.#tab.read(KEY) ?? {};
+    const { id, progress } = this.place;
     const puzzle = this.puzzles.find((known) => known.id === id);
-    if (puzzle) this.#set(puzzle, reason, progress);
+    if (puzzle) this.#set({ puzzle }, progress);
     else this.next(wanted);
   }
 
   /** @param {Wanted} wanted */
-  next(wanted) {
-    const met = new Set([...this.record.solved(), ...this.record.seen(), ...this.#offered]);
-    const puzzle = choosePuzzle(this.puzzles, { ...wanted, met, lastId: this.current.peek()?.puzzle.id }, Math.random);
+  next({ offset, theme }) {
+    const rating = Math.round(this.record.standing.rating) + offset;
+    const met = new Set([...this.record.met(), ...this.#offered]);
+    const lastId = this.current.peek()?.item.puzzle.id;
+    const puzzle = choosePuzzle(this.puzzles, { rating, theme, met, lastId }, Math.random);
     if (!puzzle) return;
-    const kind = wanted.theme ? "puzzle with this theme" : "puzzle";
-    const far = Math.abs((puzzle.rating ?? wanted.rating) - wanted.rating) > NEAR_RATING;
-    const distance = far ? `No new ${kind} is near ${wanted.rating}` : "";
-    this.#set(puzzle, met.has(puzzle.id) ? `You have met every ${kind}` : distance);
+    const kind = theme ? "puzzle with this theme" : "puzzle";
+    const far = Math.abs((puzzle.rating ?? rating) - rating) > NEAR_RATING;
+    const distance = far ? `No new ${kind} is near ${Math.max(0, rating)}` : "";
+    this.#set({ puzzle, reason: met.has(puzzle.id) ? `You have met every ${kind}` : distance });
   }
 
-  /** @type {(puzzle: Puzzle, reason: string, progress?: Progress) => void} */
-  #set(puzzle, reason, progress) {
-    const { id, fen, moves } = puzzle;
+  /** @type {(offer: Offer, progress?: Progress) => void} */
+  #set(offer, progress) {
+    const { id, fen, moves } = offer.puzzle;
     this.#offered.add(id);
-    const onChange = (/** @type {Attempt} */ attempt) => {
-      this.record.note(id, attempt);
-      this.#tab.write(KEY, { id, reason, progress: attempt.progress });
-    };
+    const onResult = (/** @type {boolean} */ clean) => ({ ...offer, change: this.record.note(offer.puzzle, clean) });
     try {
-      const attempt = new Attempt({ fen, moves, given: 1 }, onChange, progress);
-      onChange(attempt);
-      [this.current.value, this.fault.value] = [{ puzzle, attempt, reason }, ""];
+      lineOf(fen, moves);
+      const task = { ...setLine(fen, moves, 1), explain: explainerOf(this.#loadJudge) };
+      this.begin(offer, task, { id, progress, onResult });
+      this.caveat.value = "";
     } catch (error) {
-      [this.current.value, this.fault.value] = [null, `Puzzle ${id} is damaged. ${messageOf(error)}`];
+      this.show(null);
+      this.caveat.value = `Puzzle ${id} is damaged. ${messageOf(error)}`;
     }
   }
 }

@@ -1,7 +1,4 @@
-// The site's puzzles: choosing one, and counting those that were solved.
-
-/** @import { SiteStorage } from "../storage/local.js" */
-/** @import { Attempt } from "./attempt.js" */
+// The site's puzzles, and choosing one.
 
 const PUZZLE_FORMAT = 2;
 
@@ -48,37 +45,4 @@ export function choosePuzzle(puzzles, { rating, theme, met, lastId }, random) {
   const nearest = pool.reduce((least, puzzle) => Math.min(least, gap(puzzle)), Infinity);
   const near = pool.filter((puzzle) => gap(puzzle) <= nearest + 75);
   return near[Math.floor(random() * near.length)] ?? null;
-}
-
-/** Which puzzles the player has solved, and which they never can, having been shown a move or told that one is wrong. */
-export class PuzzleRecord {
-  #storage;
-
-  /** @param {SiteStorage} storage */
-  constructor(storage) {
-    this.#storage = storage;
-  }
-
-  solved() {
-    return this.#read("puzzlesSolved");
-  }
-
-  seen() {
-    return this.#read("puzzlesSeen");
-  }
-
-  /**
-   * @param {string} id
-   * @param {Attempt} attempt As it stands.
-   */
-  note(id, { clean, status }) {
-    const key = !clean ? "puzzlesSeen" : status === "solved" && !this.seen().has(id) ? "puzzlesSolved" : null;
-    if (key && !this.#read(key).has(id)) this.#storage.write(key, [...this.#read(key), id]);
-  }
-
-  /** @param {string} key @returns {Set<string>} */
-  #read(key) {
-    const stored = this.#storage.read(key);
-    return new Set(Array.isArray(stored) ? stored : []);
-  }
 }

@@ -1,5 +1,6 @@
-// When a drill comes back, by spaced repetition.
+// When a drill, a line or an ending comes back, by spaced repetition.
 
+/** @import { CardInput } from "ts-fsrs" */
 /** @import { Drill } from "../review/drills.js" */
 import { createEmptyCard, fsrs, Rating } from "ts-fsrs";
 import { dueAt } from "../storage/drills.js";
@@ -8,13 +9,18 @@ import { dueAt } from "../storage/drills.js";
 const scheduler = fsrs({ enable_short_term: false });
 
 /**
- * @param {Drill} drill
+ * @param {CardInput | undefined} card
  * @param {boolean} clean Whether it was solved with no wrong move or help.
  * @param {number} now
- * @returns {Drill} The same one if it was not due, since the answer may be fresh in mind.
+ * @returns {CardInput} The same one if it was not due, since the answer may be fresh in mind.
  */
+export function nextCard(card, clean, now) {
+  if (card && dueAt({ card }) > now) return card;
+  return scheduler.next(card ?? createEmptyCard(now), now, clean ? Rating.Good : Rating.Again).card;
+}
+
+/** @type {(drill: Drill, clean: boolean, now: number) => Drill} The same one if it was not due. */
 export function graded(drill, clean, now) {
-  if (dueAt(drill) > now) return drill;
-  const { card } = scheduler.next(drill.card ?? createEmptyCard(now), now, clean ? Rating.Good : Rating.Again);
-  return { ...drill, card, solved: clean || drill.solved };
+  const card = nextCard(drill.card, clean, now);
+  return card === drill.card ? drill : { ...drill, card, solved: clean || drill.solved };
 }

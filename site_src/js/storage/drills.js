@@ -20,13 +20,13 @@ import { newId } from "./ids.js";
 const [NEW, SOLVED_ONCE] = [0, 1];
 
 /** @param {string} fen Without the move counters. */
-const positionOf = (fen) => fen.split(" ", 4).join(" ");
+export const positionOf = (fen) => fen.split(" ", 4).join(" ");
 
 /** @type {(scheduled: Pick<Drill, "card">) => number} In milliseconds since 1970; 0 for one that was never practised. */
 export const dueAt = ({ card }) => (card ? new Date(card.due).getTime() : 0);
 
-/** @type {(drill: Drill) => string | null} */
-export const gameName = ({ game }) => (game ? `${game.white} – ${game.black}` : null);
+/** @type {(drill: Drill) => string | null} Its game's players, or the title that it came with. */
+export const gameName = ({ game, title }) => (game ? `${game.white} – ${game.black}` : (title ?? null));
 
 /** @type {(drill: Drill) => DrillEntry} */
 const entryOf = (drill) => ({

@@ -11,8 +11,11 @@ import { messageOf } from "../runtime/errors.js";
 import { readImport } from "../study/reading.js";
 import { Button, ErrorText, FileButton, Progress, Select, TextField } from "./controls.js";
 import { Dialog } from "./dialog.js";
+import { sendTo } from "./screens.js";
 
 const MAX_CAUSES = 3;
+/** How Learn marks a PGN of drills: by a tag of its own or, with no title, by the event. */
+const DRILL_TAG = /^\[(Drill "|Event "Drill )\d+"\]/m;
 
 /** @typedef {{ encoding: string, example: string, answer: (encoding: string | null) => void }} Question */
 
@@ -100,4 +103,16 @@ export async function readTrees(app, texts) {
   tell(skipped, "One game was left out.", "games were left out.");
   tell(flaws, "One variation is kept only as a comment.", "variations are kept only as comments.");
   return read.flatMap(({ trees }) => trees);
+}
+
+/**
+ * A study would show the answers to a PGN of drills, so Learn is given it.
+ * @param {App} app
+ * @param {readonly string[]} texts
+ * @returns {Promise<boolean>} Whether they were drills.
+ */
+export async function offerDrills(app, texts) {
+  if (!texts.every((text) => DRILL_TAG.test(text))) return false;
+  await sendTo(app, "learn", { pgn: texts.join("\n\n") });
+  return true;
 }

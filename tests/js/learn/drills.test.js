@@ -12,6 +12,7 @@ import {
   parseDrillLink,
   parseDrillPgn,
 } from "../../../site_src/js/learn/drill-sets.js";
+import { lessonOf } from "../../../site_src/js/learn/lessons.js";
 import { graded } from "../../../site_src/js/learn/schedule.js";
 import { drillOf, gameOf, needsJudging } from "../../../site_src/js/review/drills.js";
 import { Judge } from "../../../site_src/js/review/judge.js";
@@ -73,7 +74,7 @@ test("mistakes of format 1 become drills whole, and are judged again before they
     [corrected.solution[0], corrected.solved, corrected.cleared, cleared.cleared, needsJudging(corrected)],
     ["b6e6", true, false, true, false],
   );
-  assert.deepEqual([await drills.due(NOW, 9), session.current.value.drill], [[corrected], corrected]);
+  assert.deepEqual([await drills.due(NOW, 9), session.current.value.item], [[corrected], corrected]);
 });
 
 test("a drill comes back later each time that it is solved, and soon after a failure", async () => {
@@ -111,8 +112,8 @@ test("a reload just after a try keeps the drill, the try and the new schedule", 
   await session.current.value.attempt.play("d1d8");
   const reloaded = sessionOf(openTab(first));
   await reloaded.resume();
-  const { drill, attempt } = reloaded.current.value;
-  assert.deepEqual([attempt.status, drill.solved, dueAt(drill) > Date.now()], ["solved", true, true]);
+  const { item: drill, attempt } = reloaded.current.value;
+  assert.deepEqual([attempt.view.status, drill.solved, dueAt(drill) > Date.now()], ["solved", true, true]);
 });
 
 test("repeats come before new drills, and those that are passed over come round again", async () => {
@@ -125,7 +126,7 @@ test("repeats come before new drills, and those that are passed over come round 
   const [session, met] = [sessionOf(tab), []];
   for (let turn = 0; turn < 5; turn++) {
     await session.next();
-    met.push(session.current.value.drill.fen);
+    met.push(session.current.value.item.fen);
   }
   assert.deepEqual(
     met,
@@ -140,7 +141,7 @@ test("a damaged drill is passed over with the cause", async () => {
   await session.next();
   assert.match(session.caveat.value, /could not be set/);
   await session.next();
-  assert.deepEqual(session.current.value.drill, LADDER);
+  assert.deepEqual(session.current.value.item, LADDER);
 });
 
 test("only a deeper look corrects a drill, and its schedule stays", async () => {
@@ -178,9 +179,16 @@ test("drills are listed by theme and by game", async () => {
 });
 
 test("a set goes through a link and through PGN, which another reader also takes", () => {
-  const set = { fen: "8/P6k/8/8/8/8/8/K7 w - - 0 60", played: null, solution: ["a7a8q"], refutation: [], theme: null };
+  const set = {
+    fen: "8/P6k/8/8/8/8/8/K7 w - - 0 60",
+    played: null,
+    solution: ["a7a8q"],
+    refutation: [],
+    theme: null,
+    title: 'Week 1, "Queens" & 50%',
+  };
   const { fen, played, solution, refutation, theme } = DRILL;
-  const received = [{ fen, played, solution, refutation, theme }, set].map((drill) => ({
+  const received = [{ fen, played, solution, refutation, theme, title: `${NAME} – Tomas` }, set].map((drill) => ({
     ...drill,
     game: null,
     nodes: 0,
@@ -193,9 +201,52 @@ test("a set goes through a link and through PGN, which another reader also takes
   assert.deepEqual(other.history(), ["g6", "Qf3"]);
 });
 
+test("a drill's title is whatever heads its game", () => {
+  const titles = [
+    '[Event "Pins"]\n[White "Exercise 3"]\n[Black "?"]',
+    '[Event "A: B"]\n[ChapterName "B"]',
+    '[Event "Drill 7"]',
+  ].map((tags) => parseDrillPgn(`${tags}\n[FEN "${LADDER.fen}"]\n\n1. Rd8# *`)[0].title);
+  assert.deepEqual(titles, ["Pins · Exercise 3", "B", undefined]);
+});
+
+test("a waiting move does not solve a mate, and the answer that was given always does", async () => {
+  const pgn = (fen, moves) => parseDrillPgn(`[FEN "${fen} - - 0 1"]\n\n${moves} *`);
+  const cases = [
+    [pgn("7k/8/6K1/8/8/8/8/R7 w", "1. Ra8#"), "a1b1", "wrong"],
+    [pgn("7k/8/5K2/8/8/8/8/R7 w", "1. Kg6 Kg8 2. Ra8#"), "a1b1", "wrong"],
+    [pgn("7k/8/5K2/8/8/8/8/R7 w", "1. Kg6 Kg8 2. Ra8#"), "f6f7", "solved"],
+    [pgn("b2r3r/k4p1p/p2q1np1/NppP4/3p1Q2/P4PPB/1PP4P/1K1RR3 w", "1. Rxd4 cxd4 2. Re7+"), "d1d4", "solved"],
+  ];
+  for (const [drills, uci, status] of cases) {
+    const tab = openTab();
+    await tab.storage.drills.add(drills);
+    const session = sessionOf(tab);
+    await session.resume();
+    await session.current.value.attempt.play(uci);
+    const [{ solution }] = await tab.storage.drills.list();
+    assert.deepEqual([session.current.value.attempt.view.status, solution], [status, drills[0].solution]);
+  }
+});
+
+test("a lesson's lines run to their point, however far that is", () => {
+  const moves = ["e2e8", "c8e8", "e1e8"];
+  const missed = newDrill("2r3k1/5ppp/8/8/8/8/4RPPP/4R1K1 w - - 0 1", {
+    played: "h3",
+    solution: moves,
+    refutation: ["h7h6"],
+  });
+  const allowed = newDrill("2r3k1/p4ppp/8/8/8/8/4RPPP/4R1K1 b - - 0 1", {
+    played: "a6",
+    solution: ["h7h6"],
+    refutation: moves,
+  });
+  assert.deepEqual([lessonOf(missed).better, lessonOf(allowed).wrong], [moves, ["a7a6", ...moves]]);
+});
+
 test("a damaged or oversized set is refused with the cause", () => {
   const link = makeDrillLink([DRILL, DRILL]);
-  assert.throws(() => parseDrillLink(link.slice(0, -60)), /Drill 2 cannot be read/);
+  assert.throws(() => parseDrillLink(link.slice(0, link.lastIndexOf("g7g6"))), /Drill 2 cannot be read/);
   assert.throws(() => parseDrillLink(link.replace("v=1", "v=2")), /format 2/);
   assert.throws(() => parseDrillLink(link.replace("g7g6", "g7g3")), /Drill 1 cannot be read.*g7g3/);
   assert.throws(() => makeDrillLink(Array(300).fill(DRILL)), /300 drills are too many/);

@@ -1,32 +1,36 @@
 import assert from "node:assert/strict";
-import { test } from "node:test";
+import { after, test } from "node:test";
 
+import { PuzzleRecord } from "../../../site_src/js/learn/puzzle-record.js";
 import { PuzzleSession } from "../../../site_src/js/learn/puzzle-session.js";
 import { choosePuzzle, parsePuzzles } from "../../../site_src/js/learn/puzzles.js";
+import { Judge } from "../../../site_src/js/review/judge.js";
+import { startEngine, THEORY } from "../support/engine.js";
+import { seededRandom } from "../support/games.js";
 import { openTab } from "../support/saving.js";
 
-const MATE = {
-  id: "mate",
-  fen: "6k1/p4ppp/8/8/8/8/8/K2RR3 b - - 0 1",
-  moves: ["a7a6", "d1d8"],
-  rating: 600,
-  themes: [],
-};
-const FORK = {
-  id: "fork",
-  fen: "r3k3/p7/8/3N4/8/8/P7/4K3 b - - 0 1",
-  moves: ["a7a6", "d5c7", "e8d7", "c7a8"],
-  rating: 600,
-  themes: [],
-};
+const engine = startEngine();
+after(() => engine.close(new Error("The tests are over.")));
+
+const [MATE, FORK] = parsePuzzles(
+  JSON.stringify({
+    format: 2,
+    puzzles: [
+      ["mate", "6k1/p4ppp/8/8/8/8/8/K2RR3 b - - 0 1", "a7a6 d1d8", 600, ""],
+      ["fork", "r3k3/p5p1/8/3N4/8/8/P6P/4K3 b - - 0 1", "a7a6 d5c7 e8d7 c7a8", 600, "fork short"],
+    ],
+  }),
+);
 
 function solving(puzzle, tab = openTab()) {
-  const session = new PuzzleSession(tab.storage, [puzzle]);
-  session.resume({ rating: 600, theme: null });
-  return { session, attempt: session.current.value?.attempt, tab };
+  const record = new PuzzleRecord(tab.storage.local, () => 600);
+  const loadJudge = async () => new Judge(engine, THEORY);
+  const session = new PuzzleSession(tab.storage, { puzzles: [puzzle], record, loadJudge });
+  session.resume({ offset: 0, theme: null });
+  return { session, record, attempt: session.current.value?.attempt, tab };
 }
 
-const sans = ({ plies }) => plies.map(({ san }) => san).join(" ");
+const sans = ({ view }) => view.plies.map(({ san }) => san).join(" ");
 
 test("a puzzle is chosen by theme and rating, and those already met come last", () => {
   const puzzles = [800, 1500, 2000].map((rating) => ({
@@ -49,33 +53,55 @@ test("a puzzle is chosen by theme and rating, and those already met come last", 
   assert.throws(() => parsePuzzles('{"format":3}'), /format 3/);
 });
 
-test("any mate solves a puzzle", async () => {
-  const { attempt, session } = solving(MATE);
+test("any mate solves a puzzle, which raises the rating and adds to the count from an earlier set", async () => {
+  const tab = openTab();
+  tab.storage.local.write("puzzlesSolved", ["774d01fe"]);
+  const { attempt, record, session } = solving(MATE, tab);
   await attempt.play("e1e8");
-  assert.deepEqual([attempt.status, attempt.clean, [...session.record.solved()]], ["solved", true, ["mate"]]);
+  assert.deepEqual([attempt.view.status, [...record.solved()]], ["solved", ["774d01fe", "mate"]]);
+  // By Glickman's steps, from 600 ± 250 against 600 ± 80.
+  const { rating, deviation } = record.standing;
+  assert.deepEqual([Math.round(rating), Math.round(deviation), session.current.value.item.change], [717, 205, 117]);
 });
 
-test("a puzzle whose move was once shown never counts as solved", async () => {
-  const { attempt, tab } = solving(MATE);
-  attempt.reveal();
-  const again = solving(MATE, openTab({ area: tab.area }));
-  await again.attempt.play("d1d8");
-  const { record } = again.session;
-  assert.deepEqual([again.attempt.status, [...record.solved()], [...record.seen()]], ["solved", [], ["mate"]]);
+test("hints come in three steps, and a puzzle that needed one is a loss once and never a win", async () => {
+  const { attempt, tab, record } = solving(FORK);
+  const steps = [];
+  for (let press = 0; press < 3; press++) steps.push((await attempt.hint(), attempt.view.note));
+  assert.deepEqual(
+    steps.map(({ arrows }) => arrows[0]?.uci),
+    [undefined, "d5d5", "d5c7"],
+  );
+  const again = solving(FORK, openTab({ area: tab.area }));
+  for (const uci of ["d5c7", "c7a8"]) await again.attempt.play(uci);
+  const { rating, count } = record.standing;
+  assert.deepEqual([again.attempt.view.status, record.solved().size, Math.round(rating), count], ["solved", 0, 483, 1]);
 });
 
-test("a wrong move is taken back and a right one answered, and a reload goes on from there", async () => {
+test("a wrong move is taken back and explained, a right one is answered, and a reload goes on from there", async () => {
   const { attempt, tab } = solving(FORK);
   await attempt.play("d5f6");
-  assert.deepEqual([attempt.status, sans(attempt)], ["wrong", "a6"]);
-  const answering = attempt.play("d5c7");
-  assert.deepEqual([attempt.status, attempt.wanted], ["right", null]);
+  const { status, note } = attempt.view;
+  assert.deepEqual([status, sans(attempt), note.shows.slice(0, 2)], ["wrong", "a6", ["d5f6", "g7f6"]]);
+  assert.match(note.text, /knight/);
+  assert.doesNotMatch(note.text, /c7/);
+  await attempt.play("d5c7");
   const reloaded = solving(FORK, openTab(tab)).attempt;
-  assert.deepEqual([sans(reloaded), reloaded.wanted, reloaded.clean], ["a6 Nc7+ Kd7", "c7a8", false]);
-  await answering;
-  assert.equal(sans(attempt), "a6 Nc7+ Kd7");
+  assert.deepEqual([sans(attempt), sans(reloaded), reloaded.progress.clean], ["a6 Nc7+ Kd7", "a6 Nc7+ Kd7", false]);
+});
+
+test("the rating finds a solver's strength from far off", () => {
+  const random = seededRandom(1);
+  for (const strength of [700, 2300]) {
+    const record = new PuzzleRecord(openTab().storage.local, () => 1500);
+    for (let id = 0; id < 150; id++) {
+      const { rating } = record.standing;
+      record.note({ id: String(id), rating }, random() < 1 / (1 + 10 ** ((rating - strength) / 400)));
+    }
+    assert.ok(Math.abs(record.standing.rating - strength) < 130, `${record.standing.rating} for ${strength}`);
+  }
 });
 
 test("a damaged puzzle is named", () => {
-  assert.match(solving({ ...FORK, moves: ["a7a6", "d5d8"] }).session.fault.value, /Puzzle fork is damaged.*d5d8/);
+  assert.match(solving({ ...FORK, moves: ["a7a6", "d5d8"] }).session.caveat.value, /Puzzle fork is damaged.*d5d8/);
 });

@@ -3,18 +3,14 @@
 /** @import { Signal } from "@preact/signals" */
 /** @import { App } from "../../app.js" */
 import { signal } from "@preact/signals";
-import { DrillSession } from "../../learn/drill-session.js";
-import { loadJudge } from "../../review/loading.js";
 
-/** An empty text, and a rating of 0, stand for no choice. `fen` and `moves` are the line under Openings. */
-const DEFAULTS = { part: "", group: "", rating: 0, theme: "", query: "", fen: "", moves: "", flipped: false };
+/** An empty text stands for no choice. `self` is a stored player who is the user, and `fen` and `moves` are the line under Openings. */
+const DEFAULTS = { part: "", group: "", offset: 0, theme: "", self: "", query: "", fen: "", moves: "", flipped: false };
 
 /** @typedef {typeof DEFAULTS} Choices */
 
 /** @type {Signal<Choices> | undefined} */
 let choices;
-/** @type {DrillSession | undefined} */
-let drills;
 
 /** @param {App} app */
 export function choicesOf({ storage }) {
@@ -36,6 +32,3 @@ export function choose(app, patch) {
   chosen.value = { ...chosen.peek(), ...patch };
   app.storage.screens.write("learn", chosen.peek());
 }
-
-/** @param {App} app */
-export const drillSessionOf = (app) => (drills ??= new DrillSession(app.storage, (fen) => loadJudge(app, fen)));

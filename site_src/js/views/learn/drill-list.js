@@ -10,22 +10,16 @@ import { needsJudging } from "../../review/drills.js";
 import { THEME_NAMES } from "../../coach/themes.js";
 import { COLOR_NAMES } from "../../rules/moves.js";
 import { messageOf } from "../../runtime/errors.js";
-import { dueAt, gameName } from "../../storage/drills.js";
+import { gameName } from "../../storage/drills.js";
 import { Button, IconButton, Select } from "../controls.js";
 import { useAsync } from "../lazy.js";
 import { useStored } from "../stored.js";
-import { choicesOf, choose, drillSessionOf } from "./choices.js";
+import { choicesOf, choose } from "./choices.js";
+import { drillSessionOf } from "./sessions.js";
 import { Sharing } from "./sharing.js";
+import { Standing } from "./task.js";
 
-export const DAY = new Intl.DateTimeFormat(undefined, { day: "numeric", month: "short" });
 const PAGE_SIZE = 50;
-
-/** @param {Drill} drill */
-function standingOf(drill) {
-  if (drill.cleared) return "Fine";
-  if (!drill.card) return drill.solved ? "Due" : "New";
-  return dueAt(drill) <= Date.now() ? "Due" : DAY.format(dueAt(drill));
-}
 
 /**
  * @param {App} app
@@ -53,6 +47,9 @@ export function DrillList({ app, counts }) {
   const [deleted, setDeleted] = useState(
     /** @type {{ fen: string, place: number, putBack: () => Promise<unknown> } | null} */ (null),
   );
+  const [ticked, setTicked] = useState(/** @type {ReadonlySet<string>} */ (new Set()));
+  /** @type {(fen: string, on: boolean) => void} */
+  const tick = (fen, on) => setTicked((now) => new Set(on ? [...now, fen] : [...now].filter((other) => other !== fen)));
   const undo = useRef(/** @type {HTMLLIElement | null} */ (null));
   useLayoutEffect(() => undo.current?.querySelector("button")?.focus({ preventScroll: true }), [deleted]);
   const unchecked = list?.drills.find(needsJudging);
@@ -67,15 +64,24 @@ export function DrillList({ app, counts }) {
     const { fen, played, cleared, theme } = drill;
     const title = played ? `${moveNumber(fen)} ${played}` : `${COLOR_NAMES[turnOf(fen)]} to move`;
     const facts = [cleared ? "No mistake after all" : theme && THEME_NAMES[theme], gameName(drill)];
-    const remove = async () => setDeleted({ fen, place, putBack: await app.storage.drills.remove([fen]) });
-    const current = session.current.value?.drill.fen === fen;
+    async function remove() {
+      setDeleted({ fen, place, putBack: await app.storage.drills.remove([fen]) });
+      tick(fen, false);
+    }
+    const box = { "aria-label": `Tick ${title}`, checked: ticked.has(fen) };
+    const current = session.current.value?.item.fen === fen;
     return h(
       "li",
       { key: fen },
       h(
+        "label",
+        { class: "learn-tick" },
+        h("input", { type: "checkbox", ...box, onChange: () => tick(fen, !box.checked) }),
+      ),
+      h(
         "button",
         { type: "button", class: "item", "aria-current": current || undefined, onClick: () => session.set(drill) },
-        h("span", { class: "learn-tag", "data-standing": standingOf(drill) }, standingOf(drill)),
+        h(Standing, drill),
         h("span", null, title, h("small", null, facts.filter(Boolean).join(" · "))),
       ),
       h(IconButton, { icon: "trash", label: `Delete ${title}`, onClick: () => remove().catch(complain) }),
@@ -91,12 +97,14 @@ export function DrillList({ app, counts }) {
     ];
     rows.splice(deleted.place, 0, h("li", { key: "deleted", ref: undo }, content));
   }
+  const all = () => (more ? app.storage.drills.list({ group }) : drills);
+  const chosen = () => (ticked.size > 0 ? app.storage.drills.at([...ticked]) : all());
   const options = groups.map((value) => ({ value, label: THEME_NAMES[/** @type {Theme} */ (value)] ?? value }));
   const heading = counts ? `${counts.due.toLocaleString("en")} of ${counts.total.toLocaleString("en")} due` : "Drills";
   return h(
     Fragment,
     null,
-    h(Sharing, { app, any: drills.length > 0, chosen: () => (more ? app.storage.drills.list({ group }) : drills) }),
+    h(Sharing, { app, any: drills.length > 0, ticked: ticked.size, chosen }),
     rows.length > 0 &&
       h(
         "div",

@@ -3,23 +3,21 @@
 /** @import { Drill } from "../../review/drills.js" */
 /** @import { PartProps } from "./task.js" */
 import { h } from "preact";
-import { useLayoutEffect, useState } from "preact/hooks";
-import { makePgn } from "../../game/pgn.js";
+import { useLayoutEffect, useMemo, useState } from "preact/hooks";
 import { numberedLine, turnOf } from "../../game/record.js";
-import { gameOf } from "../../review/drills.js";
+import { lessonOf } from "../../learn/lessons.js";
+import { studyParams } from "../../review/drills.js";
 import { sansFrom } from "../../review/lines.js";
-import { THEME_NAMES } from "../../coach/themes.js";
 import { COLOR_NAMES } from "../../rules/moves.js";
-import { dueAt } from "../../storage/drills.js";
 import { Button, ErrorText } from "../controls.js";
 import { Empty } from "../layout.js";
 import { go, href } from "../router.js";
 import { useStored } from "../stored.js";
-import { drillSessionOf } from "./choices.js";
-import { DAY, DrillList } from "./drill-list.js";
-import { TaskCard, TaskLayout } from "./task.js";
+import { DrillList } from "./drill-list.js";
+import { drillSessionOf } from "./sessions.js";
+import { againOn, DAY, hasEnded, TaskCard, TaskLayout } from "./task.js";
 
-const SHOWN_PLIES = 4;
+const DISPUTED_PLIES = 3;
 
 /** @param {Drill} drill */
 function taskOf({ fen, played, game, received }) {
@@ -29,58 +27,57 @@ function taskOf({ fen, played, game, received }) {
 }
 
 /** @param {Drill} drill */
-function answerOf({ fen, played, solution, refutation, theme }) {
-  const best = `Best is ${numberedLine(fen, sansFrom(fen, solution.slice(0, SHOWN_PLIES)))}.`;
-  if (!played || refutation.length === 0) return best;
-  const wrong = numberedLine(fen, sansFrom(fen, [played, ...refutation.slice(0, SHOWN_PLIES - 1)]));
-  return `${best} ${theme ? THEME_NAMES[theme] : "The mistake"}: ${wrong}.`;
-}
-
-/** @param {Drill} drill */
-function study({ fen, game, solution }) {
-  const place = game ? { pgn: makePgn(gameOf(game)), ply: game.ply } : { fen, moves: solution.join(" "), ply: 0 };
-  go("study", { ...place, color: turnOf(fen) });
+function answerOf(drill) {
+  const { fen, received, disputed } = drill;
+  const { text, better } = lessonOf(drill);
+  const line = (/** @type {string[]} */ moves) => numberedLine(fen, sansFrom(fen, moves));
+  if (disputed)
+    return `The given answer is ${line(better)}. Stockfish, in a short search, prefers ${line(disputed.slice(0, DISPUTED_PLIES))}.`;
+  return `${received ? "The given answer is" : "Best is"} ${line(better)}. ${text}`;
 }
 
 /** @param {PartProps} props */
-export function Mistakes({ app }) {
+export function Mistakes({ app, daily }) {
   const session = drillSessionOf(app);
   const counts = useStored(app, ["drills"], () => app.storage.drills.counts(Date.now()));
   const [resumed, setResumed] = useState(false);
   useLayoutEffect(() => {
-    session.resume().then(() => setResumed(true));
+    session
+      .resume()
+      .then(() => (daily && hasEnded(session) ? session.next() : undefined))
+      .then(() => setResumed(true));
     return () => session.pause();
   }, []);
-  const { drill, attempt = null } = session.current.value ?? {};
+  const { item: drill, attempt = null } = session.current.value ?? {};
+  const solved = attempt?.view.status === "solved";
+  const lesson = useMemo(() => solved && drill && answerOf(drill), [solved, drill]);
   const due = (counts?.due ?? 0) + session.unstored.length;
 
   let card = null;
   if (drill) {
-    const solved = attempt?.status === "solved";
-    const facts = [
-      solved && answerOf(drill),
-      solved && dueAt(drill) > Date.now() && `Again on ${DAY.format(dueAt(drill))}.`,
-      counts && `${due.toLocaleString("en")} due.`,
-    ];
     card = h(TaskCard, {
       attempt,
       player: turnOf(drill.fen),
       task: taskOf(drill),
-      about: facts.filter(Boolean).join(" "),
+      lesson,
+      facts: [drill.title, solved && againOn(drill.card), !daily && counts && `${due.toLocaleString("en")} due`],
       nextLabel: due > 0 || !counts ? "Next mistake" : "Done",
       onNext: () => session.next(),
-      studyLabel: drill.game ? "Review its game" : "Study it",
-      onStudy: () => study(drill),
+      after: {
+        label: drill.game ? "Review its game" : "Study it",
+        onClick: async () => go("study", await studyParams(app.storage, drill)),
+      },
+      daily,
     });
   } else if (counts && resumed) {
     card = h(Rest, { ...counts, practise: () => session.next() });
   }
   return h(
     TaskLayout,
-    { app, attempt, fen: drill?.fen, waiting: !drill && !resumed },
+    { app, daily, attempt, fen: drill?.fen, waiting: !drill && !resumed },
     card,
     h(ErrorText, null, session.caveat.value),
-    h(DrillList, { app, counts }),
+    !daily && h(DrillList, { app, counts }),
   );
 }
 

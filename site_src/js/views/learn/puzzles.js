@@ -1,62 +1,76 @@
-// Puzzles from the site's file, by rating and theme.
+// Puzzles near the player's rating: of a chosen theme or, in the daily set, of the themes of their own mistakes.
 
 /** @import { App } from "../../app.js" */
-/** @import { Wanted } from "../../learn/puzzle-session.js" */
-/** @import { PartProps } from "./task.js" */
+/** @import { PuzzleSession, Wanted } from "../../learn/puzzle-session.js" */
+/** @import { Daily, PartProps } from "./task.js" */
 import { Fragment, h } from "preact";
 import { useMemo, useState } from "preact/hooks";
-import { siteConfig } from "../../config.js";
-import { DEFAULT_LEVEL, playerElo } from "../../game/seats.js";
-import { PuzzleSession } from "../../learn/puzzle-session.js";
-import { parsePuzzles } from "../../learn/puzzles.js";
+import { explainBest } from "../../coach/explain.js";
+import { lineOf } from "../../learn/attempt.js";
+import { mistakeThemes } from "../../learn/lessons.js";
+import { PROVISIONAL_DEVIATION } from "../../learn/puzzle-record.js";
 import { COLOR_NAMES } from "../../rules/moves.js";
-import { lazyFile } from "../../runtime/download.js";
 import { messageOf } from "../../runtime/errors.js";
-import { Button, ErrorText, Progress, Select, Slider } from "../controls.js";
+import { Button, ErrorText, Progress, Select } from "../controls.js";
 import { Empty } from "../layout.js";
 import { useAsync } from "../lazy.js";
 import { go } from "../router.js";
 import { choicesOf, choose } from "./choices.js";
-import { TaskCard, TaskLayout } from "./task.js";
+import { loadPuzzleSession } from "./sessions.js";
+import { hasEnded, TaskCard, TaskLayout } from "./task.js";
 
-const puzzlesUrl = siteConfig().data.puzzles;
-const loadPuzzles = puzzlesUrl ? lazyFile(puzzlesUrl, parsePuzzles) : async () => [];
-
-/** @type {PuzzleSession | undefined} */
-let session;
+const DIFFICULTIES = [
+  { value: -600, label: "Easiest" },
+  { value: -300, label: "Easier" },
+  { value: 0, label: "My level" },
+  { value: 300, label: "Harder" },
+  { value: 600, label: "Hardest" },
+];
+/** As a theme: those of the player's own mistakes. */
+const OWN = "my mistakes";
+/** These say nothing of how a puzzle is solved. */
+const PLAIN_THEMES = /^(short|long|veryLong|oneMove|advantage|crushing|equality|mate|opening|middlegame|endgame)$/;
+/** @type {Record<string, string>} */
+const SPELLINGS = { attackingF2F7: "Attacking f2 or f7", xRayAttack: "X-ray attack", underPromotion: "Underpromotion" };
 
 /** "mateIn2" is "Mate in 2". @param {string} theme */
 const themeName = (theme) =>
-  theme
-    .replace(/(?<=[a-z])(?=[A-Z\d])/g, " ")
-    .toLowerCase()
-    .replace(/^./, (first) => first.toUpperCase());
+  Object.hasOwn(SPELLINGS, theme)
+    ? SPELLINGS[theme]
+    : theme
+        .replace(/(?<=[a-z])(?=[A-Z\d])/g, " ")
+        .toLowerCase()
+        .replace(/^./, (first) => first.toUpperCase());
 
-/** @param {PuzzleSession} session The ratings and themes that can be asked for. */
-function rangeOf({ puzzles }) {
-  const ratings = puzzles.map(({ rating }) => rating ?? DEFAULT_LEVEL).sort((a, b) => a - b);
-  const [min, max] = [100 * Math.floor(ratings[0] / 100), 100 * Math.ceil(ratings[ratings.length - 1] / 100)];
-  return { min, max, themes: [...new Set(puzzles.flatMap(({ themes }) => themes))].sort() };
-}
+/** @param {PuzzleSession} session */
+const themesOf = ({ puzzles }) => [...new Set(puzzles.flatMap(({ themes }) => themes))].sort();
 
-/** @type {(app: App, range: ReturnType<typeof rangeOf>) => Wanted} */
-function wantedOf(app, { min, max, themes }) {
-  const { rating, theme } = choicesOf(app).value;
-  const rounded = 100 * Math.round((rating || (playerElo(app.state) ?? DEFAULT_LEVEL)) / 100);
-  return { rating: Math.max(min, Math.min(max, rounded)), theme: themes.includes(theme) ? theme : null };
+/**
+ * @param {App} app
+ * @param {boolean} daily
+ * @returns {Promise<{ session: PuzzleSession, themes: string[], own: string[], wanted: () => Wanted }>} `own` are the
+ *   themes of the player's mistakes.
+ */
+async function open(app, daily) {
+  const session = await loadPuzzleSession(app, daily ? "daily-puzzles" : "puzzles");
+  const themes = themesOf(session);
+  const own = (await mistakeThemes(app.storage)).filter((theme) => themes.includes(theme) && !PLAIN_THEMES.test(theme));
+  function wanted() {
+    const { offset, theme } = daily ? { offset: 0, theme: OWN } : choicesOf(app).peek();
+    const drawn = theme === OWN ? own[Math.floor(Math.random() * own.length)] : theme;
+    return { offset, theme: themes.includes(drawn) ? drawn : null };
+  }
+  session.resume(wanted());
+  if (daily && hasEnded(session)) session.next(wanted());
+  return { session, themes, own, wanted };
 }
 
 /** @param {PartProps} props */
-export function Puzzles({ app }) {
+export function Puzzles({ app, daily }) {
   const [tries, setTries] = useState(0);
-  const { error } = useAsync(async () => {
-    const puzzles = await loadPuzzles();
-    session ??= new PuzzleSession(app.storage, puzzles);
-    session.resume(wantedOf(app, rangeOf(session)));
-  }, [tries]);
+  const { value: opened, error } = useAsync(() => open(app, Boolean(daily)), [tries]);
   let panel;
-  if (session?.puzzles.length) panel = h(Panel, { app, session });
-  else if (session) panel = h(Empty, { icon: "learn", title: "This site has no puzzles" });
+  if (opened) panel = h(Panel, { app, daily, ...opened });
   else if (!error) panel = h(Progress, { label: "Loading the puzzles" });
   else
     panel = h(
@@ -65,63 +79,100 @@ export function Puzzles({ app }) {
       h(ErrorText, null, messageOf(error)),
       h(Button, { onClick: () => setTries(tries + 1) }, "Try again"),
     );
-  return h(TaskLayout, { app, attempt: session?.current.value?.attempt, waiting: !session && !error }, panel);
+  const attempt = opened?.session.current.value?.attempt;
+  return h(TaskLayout, { app, daily, attempt, waiting: !opened && !error }, panel);
 }
 
-/** @param {{ app: App, session: PuzzleSession }} props */
-function Panel({ app, session }) {
-  const range = useMemo(() => rangeOf(session), [session]);
-  const { rating, theme } = wantedOf(app, range);
-  const next = () => session.next(wantedOf(app, range));
-  const themes = range.themes.map((value) => ({ value, label: themeName(value) }));
+/** @param {PartProps & Awaited<ReturnType<typeof open>>} props */
+function Panel({ app, daily, session, themes, own, wanted }) {
+  const { offset, theme } = choicesOf(app).value;
+  const next = () => session.next(wanted());
+  const options = [
+    { value: "", label: "Any" },
+    ...(own.length > 0 ? [{ value: OWN, label: "Those of my mistakes" }] : []),
+    ...themes.map((value) => ({ value, label: themeName(value) })),
+  ];
   return h(
     Fragment,
     null,
-    h(Card, { session, next }),
-    h(
-      "div",
-      { class: "learn-filters" },
-      h(Slider, {
-        label: "Puzzle rating",
-        min: range.min,
-        max: range.max,
-        step: 100,
-        value: rating,
-        onChange: (value) => (choose(app, { rating: value }), next()),
-      }),
-      h(Select, {
-        label: "Theme",
-        options: [{ value: "", label: "Any" }, ...themes],
-        value: theme ?? "",
-        onChange: (value) => (choose(app, { theme: String(value) }), next()),
-      }),
-    ),
+    h(Card, { session, next, daily, own }),
+    h(Rating, { session }),
+    !daily &&
+      h(
+        "div",
+        { class: "pair" },
+        h(Select, {
+          label: "Difficulty",
+          options: DIFFICULTIES,
+          value: offset,
+          onChange: (value) => (choose(app, { offset: Number(value) }), next()),
+        }),
+        h(Select, {
+          label: "Theme",
+          options,
+          value: theme,
+          onChange: (value) => (choose(app, { theme: String(value) }), next()),
+        }),
+      ),
   );
 }
 
-/** @param {{ session: PuzzleSession, next: () => void }} props */
-function Card({ session: { current, fault, record, puzzles }, next }) {
-  if (!current.value)
-    return h(Fragment, null, h(ErrorText, null, fault.value), h(Button, { onClick: next }, "Next puzzle"));
-  const { puzzle, attempt, reason } = current.value;
-  const { status, clean, player } = attempt;
-  const solved = record.solved();
-  const facts = [
-    puzzle.rating && `Rated ${puzzle.rating}`,
-    status !== "solved" && reason,
-    // The themes would give the solution away.
-    status === "solved" && puzzle.themes.map(themeName).join(", "),
-    status === "solved" && clean && !solved.has(puzzle.id) && "Not counted, as you had tried it before",
-    `${puzzles.filter(({ id }) => solved.has(id)).length} of ${puzzles.length} solved`,
-  ];
+/** @param {{ session: PuzzleSession, next: () => void, daily?: Daily, own: string[] }} props */
+function Card({ session: { current, caveat }, next, daily, own }) {
+  const { item, attempt } = current.value ?? {};
+  const solved = attempt?.view.status === "solved";
+  const lesson = useMemo(() => {
+    if (!solved) return null;
+    const [first, ...played] = attempt.progress.moves;
+    return explainBest(lineOf(attempt.startFen, [first]), played, { you: attempt.player }).text;
+  }, [attempt, solved]);
+  if (!item || !attempt)
+    return h(Fragment, null, h(ErrorText, null, caveat.value), h(Button, { onClick: next }, "Next puzzle"));
+  const { puzzle, reason, change } = item;
+  const { player } = attempt;
+  const shared = daily && puzzle.themes.find((theme) => own.includes(theme));
+  // Its rating and themes would help to find the solution.
+  const facts = solved
+    ? [
+        puzzle.rating && `Rated ${puzzle.rating}`,
+        puzzle.themes
+          .filter((theme) => !PLAIN_THEMES.test(theme))
+          .map(themeName)
+          .join(", "),
+        change === null && puzzle.rating && "Not counted, as you had tried it before",
+      ]
+    : [shared && `${themeName(shared)}, as in your own mistakes`, reason];
   return h(TaskCard, {
     attempt,
     player,
     task: `Find the best move for ${COLOR_NAMES[player]}.`,
-    about: facts.filter(Boolean).join(" · "),
+    lesson,
+    facts,
     nextLabel: "Next puzzle",
     onNext: next,
-    studyLabel: "Study it",
-    onStudy: () => go("study", { fen: puzzle.fen, moves: puzzle.moves.join(" "), ply: 1, color: player }),
+    after: {
+      label: "Study it",
+      onClick: () => go("study", { fen: puzzle.fen, moves: puzzle.moves.join(" "), ply: 1, color: player }),
+    },
+    daily,
   });
+}
+
+/** @param {{ session: PuzzleSession }} props */
+function Rating({ session: { current, record } }) {
+  const change = current.value?.item.change ?? null;
+  const { rating, deviation } = record.standing;
+  const settled = deviation <= PROVISIONAL_DEVIATION;
+  /** @type {(label: string, ...value: import("preact").ComponentChild[]) => import("preact").VNode<any>} */
+  const figure = (label, ...value) => h("div", null, h("dt", null, label), h("dd", null, value));
+  return h(
+    "dl",
+    { class: "learn-figures", id: "puzzle-rating" },
+    figure(
+      settled ? "Puzzle rating" : "Puzzle rating, so far",
+      Math.round(rating),
+      change !== null && h("small", { "data-loss": change < 0 }, ` ${change < 0 ? "−" : "+"}${Math.abs(change)}`),
+    ),
+    figure("Solved", record.solved().size.toLocaleString("en")),
+  );
 }

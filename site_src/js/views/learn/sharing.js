@@ -5,15 +5,13 @@
 import { h } from "preact";
 import { useState } from "preact/hooks";
 import { makeDrillLink, makeDrillPgn, parseDrillPgn } from "../../learn/drill-sets.js";
-import { readPgnFile } from "../../rules/pgn.js";
 import { counted } from "../../runtime/counting.js";
 import { messageOf } from "../../runtime/errors.js";
 import { Button, ErrorText, FileButton, Fold } from "../controls.js";
 import { copy, download } from "../download.js";
-import { drillSessionOf } from "./choices.js";
+import { textsOf } from "../importing.js";
+import { drillSessionOf } from "./sessions.js";
 import { printSheet } from "./sheet.js";
-
-const MAX_FILE_BYTES = 10e6;
 
 /**
  * If the browser will not store them, they can still be practised in this visit.
@@ -33,8 +31,8 @@ export async function addDrills(app, drills) {
   await session.resume();
 }
 
-/** @param {{ app: App, any: boolean, chosen: () => readonly Drill[] | Promise<readonly Drill[]> }} props */
-export function Sharing({ app, any, chosen }) {
+/** @param {{ app: App, any: boolean, ticked: number, chosen: () => readonly Drill[] | Promise<readonly Drill[]> }} props */
+export function Sharing({ app, any, ticked, chosen }) {
   const [fault, setFault] = useState("");
 
   /** @param {() => Promise<unknown>} action */
@@ -47,21 +45,25 @@ export function Sharing({ app, any, chosen }) {
   const sending = (send) => () =>
     attempt(async () => {
       const drills = (await chosen()).filter(({ cleared }) => !cleared);
-      if (drills.length === 0) throw new Error("None of the listed moves was a mistake, so there is nothing to send.");
+      if (drills.length === 0) throw new Error("None of those moves was a mistake, so there is nothing to send.");
       await send(drills);
     });
   const copyLink = sending((drills) => copy(app, new URL(makeDrillLink(drills), location.href).href, "Link"));
   const savePgn = sending((drills) => download("drills.pgn", makeDrillPgn(drills)));
-  const onFiles = (/** @type {File[]} */ [file]) =>
-    attempt(async () => addDrills(app, parseDrillPgn(await readPgnFile(file, MAX_FILE_BYTES))));
+  const onFiles = (/** @type {File[]} */ files) =>
+    attempt(async () => {
+      const texts = await textsOf(files);
+      if (texts) await addDrills(app, texts.flatMap(parseDrillPgn));
+    });
+  const going = ticked > 0 ? `The ${counted(ticked, "ticked drill")}` : "All in the list below, unless you tick some,";
 
   return h(
     Fold,
-    { title: "Send, print or add drills" },
+    { title: "Send, print or add drills", value: ticked > 0 ? `${ticked} ticked` : null },
     h(
       "p",
       { class: "muted small" },
-      any ? "The drills in the list below go out, without your schedule." : "Any PGN of positions and answers will do.",
+      any ? `${going} will go out, without your schedule.` : "Any PGN of positions and answers will do.",
     ),
     h(
       "div",
@@ -71,7 +73,7 @@ export function Sharing({ app, any, chosen }) {
         h(Button, { icon: "download", onClick: savePgn }, "Download PGN"),
         h(Button, { icon: "print", onClick: sending(printSheet) }, "Print a sheet"),
       ],
-      h(FileButton, { onFiles }, "Add a PGN"),
+      h(FileButton, { multiple: true, onFiles }, "Add a PGN"),
     ),
     h(ErrorText, null, fault),
   );

@@ -3,26 +3,29 @@
 /** @import { Drill } from "../../review/drills.js" */
 import { h } from "preact";
 import { numberedLine, turnOf } from "../../game/record.js";
+import { lessonOf } from "../../learn/lessons.js";
 import { sansFrom } from "../../review/lines.js";
 import { COLOR_NAMES } from "../../rules/moves.js";
+import { gameName } from "../../storage/drills.js";
 import { diagram, printPages } from "../printing.js";
 
-const ANSWER_PLIES = 3;
 const MAX_DIAGRAMS = 2000;
 
 /** @param {Drill} drill */
-function answer({ fen, solution, played, refutation }) {
-  const line = (/** @type {string[]} */ moves) => numberedLine(fen, sansFrom(fen, moves.slice(0, ANSWER_PLIES)));
-  return h("li", null, h("b", null, line(solution)), played && ` Not ${line([played, ...refutation])}`);
+function answer(drill) {
+  const { text, better, wrong } = lessonOf(drill);
+  const line = (/** @type {string[]} */ moves) => numberedLine(drill.fen, sansFrom(drill.fen, moves));
+  return h("li", null, h("b", null, line(better)), wrong.length > 0 && ` Not ${line(wrong)}.`, ` ${text}`);
 }
 
 /** @param {readonly Drill[]} drills */
 export async function printSheet(drills) {
   if (drills.length > MAX_DIAGRAMS)
-    throw new Error(`That is ${drills.length} diagrams, and the limit is ${MAX_DIAGRAMS}. Choose a theme or a game.`);
-  const figures = drills.map(({ fen }, index) =>
-    h("figure", null, diagram(fen), h("figcaption", null, `${index + 1}. ${COLOR_NAMES[turnOf(fen)]} to move`)),
-  );
+    throw new Error(`That is ${drills.length} diagrams, and the limit is ${MAX_DIAGRAMS}. Choose fewer.`);
+  const figures = drills.map((drill, index) => {
+    const caption = [`${index + 1}. ${COLOR_NAMES[turnOf(drill.fen)]} to move`, h("small", null, gameName(drill))];
+    return h("figure", null, diagram(drill.fen), h("figcaption", null, caption));
+  });
   await printPages([
     h("h2", null, "Find a good move"),
     h("div", { class: "diagrams" }, figures),

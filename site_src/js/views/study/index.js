@@ -5,7 +5,7 @@
 import { Fragment, h } from "preact";
 import { messageOf } from "../../runtime/errors.js";
 import { Button, ErrorText, Progress } from "../controls.js";
-import { AlphabetDialog, textsOf } from "../importing.js";
+import { AlphabetDialog, offerDrills, textsOf } from "../importing.js";
 import { Empty } from "../layout.js";
 import { useAsync } from "../lazy.js";
 import { go, href, route } from "../router.js";
@@ -45,5 +45,5 @@ export async function receive(app, { pgn, text, files }) {
   // The question of a file's alphabet is asked on this screen.
   if (files && route.peek().screen !== "study") go("study");
   const texts = files ? await textsOf(files) : [pgn ?? text ?? ""];
-  if (texts) await importStudy(app, texts);
+  if (texts && !(await offerDrills(app, texts))) await importStudy(app, texts);
 }

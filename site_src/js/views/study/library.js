@@ -9,7 +9,7 @@ import { isAccount } from "../../players/sites/accounts.js";
 import { messageOf } from "../../runtime/errors.js";
 import { emptyTree, makeStudy } from "../../study/record.js";
 import { Button, IconButton, TextField } from "../controls.js";
-import { ImportForm } from "../importing.js";
+import { ImportForm, offerDrills } from "../importing.js";
 import { Card, Empty, Page } from "../layout.js";
 import { openLink } from "../links.js";
 import { go, href, parseAddress, route, setParams } from "../router.js";
@@ -31,6 +31,7 @@ export function Library({ app }) {
     const linked = parseAddress(/^\s*http\S*?(#\/study\?\S+)\s*$/.exec(texts[0])?.[1] ?? "none");
     if (linked) go("study", linked.params);
     else if (isAccount(texts[0])) await sendTo(app, "players", { text: texts[0].trim() });
+    else if (await offerDrills(app, texts)) return;
     else if (texts.length > 1 || !(await openLink(app, texts[0]))) await importStudy(app, texts);
   }
   const actions = [
