@@ -1,4 +1,4 @@
-"""Tune a bundle's levels until each blunders as often as people of its rating, and write them to its manifest."""
+"""Tune a bundle's levels until each is as strong as its rating, and write them to its manifest."""
 
 import argparse
 import dataclasses
@@ -18,9 +18,10 @@ from chess_gpt.core.programs import find_stockfish
 from chess_gpt.evaluate.calibration import (
     MAX_STRENGTH,
     MAX_STRENGTH_WITHOUT_SEARCH,
+    RATINGS,
     TOP_NODES,
     Calibration,
-    top_ratings,
+    top_level,
 )
 from chess_gpt.evaluate.faults import people_figures
 from chess_gpt.evaluate.rating import Budget
@@ -28,8 +29,8 @@ from chess_gpt.evaluate.report import table
 from chess_gpt.evaluate.saved import figures_under, saving
 from chess_gpt.play.levels import UNCALIBRATED, Level, level_for, read_levels
 
-RATINGS = (800, 1200, 1600, 2000, 2400)
 TIME_CONTROL = "600+0"
+GAMES = 240  # which fix a level's score against the next to within about two points
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -39,19 +40,25 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         nargs="+",
         type=positive_int,
         metavar="R",
-        help="tune these and keep the others (default: 800 and up, or a personal bot's own)",
+        help="tune these and keep the others (default: 400 and up, or a personal bot's own)",
     )
-    parser.add_argument("--games", type=positive_int, default=60, metavar="N", help="for each trial (default: 60)")
+    parser.add_argument(
+        "--games", type=positive_int, default=GAMES, metavar="N", help="for each level (default: %(default)s)"
+    )
     parser.add_argument("--nodes", type=positive_int, default=TOP_NODES, help="of the top level (default: %(default)s)")
     parser.add_argument("--no-search", action="store_true", help="offer only the levels that need none")
     parser.add_argument(
-        "--people", nargs="+", type=Path, metavar="FILE", help="games to match (default: recorded Lichess figures)"
+        "--people",
+        nargs="+",
+        type=Path,
+        metavar="FILE",
+        help="games to compare blunders with (default: recorded Lichess figures)",
     )
     parser.add_argument("--site", choices=SITES, default="lichess", help="to condition on (default: lichess)")
     parser.add_argument(
         "--time-control", default=TIME_CONTROL, help="to condition on, or - for none (default: %(default)s)"
     )
-    add_work(parser, "begin no more games of a trial after this long")
+    add_work(parser, "begin no more games of a level after about this long")
 
 
 def _kept_levels(manifest: Manifest, *, all_tuned: bool, search: bool) -> list[dict[str, Any]]:
@@ -91,32 +98,30 @@ def calibrate(
             raise UserError(f"{bundle.folder} copies a player of unknown rating. Name one with --level.")
         ratings = [owners]
 
-    def people_at(ratings: Sequence[int]) -> dict[int, dict[str, Any]]:
-        return people_figures(games_in(people) if people else None, ratings, 3 * budget.games, workers=budget.workers)
-
-    rates = {rating: rate for rating, figures in people_at(ratings).items() if (rate := figures["blunder_rate"].value)}
-    if missing := [rating for rating in ratings if rating not in rates]:
-        raise UserError(f"No blunders of people rated {missing[0]} to match. Give more --people, or another --level.")
-
+    theirs = people_figures(games_in(people) if people else None, ratings, budget.games, workers=budget.workers)
     calibration = Calibration(
         model=bundle.folder,
         budget=budget,
+        people_rates={rating: rate for rating, each in theirs.items() if (rate := each["blunder_rate"].value)},
         site=site if persona is None else persona.get("site"),
         time_control=time_control if persona is None else persona.get("time_control"),
         max_strength=MAX_STRENGTH if search and manifest.kind == "board" else MAX_STRENGTH_WITHOUT_SEARCH,
         say=lambda line: print(line, file=sys.stderr),
     )
-    levels = calibration.levels(rates)
+    whole = not asked and persona is None
+    levels = calibration.ladder() if whole else list(filter(None, map(calibration.like_shipped, sorted(set(ratings)))))
     if not levels:
         raise UserError(
             f"{bundle.folder} cannot play like people of these ratings, so its levels are unchanged. Train it longer."
         )
-    if not asked and persona is None and calibration.max_strength == MAX_STRENGTH:
-        top = calibration.top_level(people_at(top_ratings(levels[-1], nodes)), nodes)
-        levels += [top] if top else []
+    if whole and calibration.max_strength == MAX_STRENGTH and (top := top_level(levels[-1], nodes)):
+        levels.append(top)
     _save(bundle, levels, all_tuned=not asked, search=search)
-    rows = [(level.rating, level.temperature, level.cutoff, level.nerf_scale, level.nodes) for level in levels]
-    print(*table(("Level", "Temperature", "Cut-off", "Nerf scale", "Nodes"), rows), sep="\n")
+    rows = [
+        (level.rating, level.temperature, level.cutoff, level.nerf_scale, level.oversight, level.nodes)
+        for level in levels
+    ]
+    print(*table(("Level", "Temperature", "Cut-off", "Nerf scale", "Oversight", "Nodes"), rows), sep="\n")
     print(f"To measure them for the page: chess-gpt eval rating --model {bundle.folder} --save", file=sys.stderr)
 
 

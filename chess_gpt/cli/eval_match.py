@@ -32,11 +32,12 @@ _OF_LEVEL: dict[str, Callable[[str], Any]] = {
     "temperature": float,
     "cutoff": float,
     "nerf_scale": float,
+    "oversight": float,
     "nodes": count,
 }
 _HELP = (
     "stockfish=ELO, or any of model=MODEL, level=R, goal=win|lose, style=TEXT, manners=off, nerfs=off, resigning=on, "
-    "condition_elo=R, temperature=T, cutoff=C, nerf_scale=S and nodes=N"
+    "condition_elo=R, temperature=T, cutoff=C, nerf_scale=S, oversight=P and nodes=N"
 )
 
 

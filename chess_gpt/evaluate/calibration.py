@@ -1,190 +1,145 @@
-"""Tuning each level until it blunders as often as people of its rating, and beats the level below."""
+"""Tuning each level by matches: one to the strength of the shipped model's, and the rest spread from that."""
 
 import dataclasses
-import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import partial
-from random import Random
-from typing import Any
 
+import numpy as np
+
+from chess_gpt.bundle.manifest import MODEL
 from chess_gpt.core.conditions import Site
-from chess_gpt.evaluate.batching import LANES
-from chess_gpt.evaluate.contestants import Bot, Contestant, nearest_stockfish
+from chess_gpt.evaluate.contestants import Bot
 from chess_gpt.evaluate.faults import fault_figures, judge_level
-from chess_gpt.evaluate.intervals import Estimate, elo_of, proportion
-from chess_gpt.evaluate.matches import play_match
-from chess_gpt.evaluate.rating import SCALE_GAP, STEP, Budget
-from chess_gpt.evaluate.workers import Model
+from chess_gpt.evaluate.fitting import ELO_PER_POINT, Scale, fit
+from chess_gpt.evaluate.rating import Budget, duel
+from chess_gpt.evaluate.workers import GROUP, Model, bundle_of
 from chess_gpt.play.levels import Level, on_ladder
-from chess_gpt.search.mcts import STRONGEST
+from chess_gpt.search.mcts import STRONGEST, STRONGEST_ELO
+
+RATINGS = (400, 800, 1200, 1600, 2000, 2400)
+ANCHOR = 1600  # the shipped level that has been checked against bots whose ratings were earned against people
+LEAST_CONDITION_ELO = 800  # there are too few games below this for the network to know them
+TOP_NODES = 800  # full strength; the page searches these in under 2 s on two cores
 
 # Calibration searches one number, the strength: a place among these settings, from the weakest to the strongest.
-# Sampling is tightened first, then nerfs are thinned, and search comes last.
-# Each step takes about a quarter off the blunder rate.
+# Beginners' oversights go first, then sampling is tightened and nerfs are thinned, and search comes last.
+_SETTINGS = ("temperature", "cutoff", "nerf_scale", "oversight", "nodes")
 STRENGTH_STEPS = tuple(
-    Level(
-        rating=100 * strength,
-        condition_elo=0,
-        temperature=temperature,
-        cutoff=cutoff,
-        nerf_scale=nerf_scale,
-        nodes=nodes,
-    )
-    for strength, (temperature, cutoff, nerf_scale, nodes) in enumerate(
+    Level(rating=100 * strength, condition_elo=0, temperature=t, cutoff=c, nerf_scale=n, oversight=o, nodes=nodes)
+    for strength, (t, c, n, o, nodes) in enumerate(
         (
-            (1.3, 0.005, 1.0, 0),
-            (1.0, 0.02, 1.0, 0),
-            (0.7, 0.05, 1.0, 0),
-            (0.5, 0.05, 0.6, 0),
-            (0.4, 0.05, 0.3, 0),
-            (0.38, 0.05, 0.3, 2),
-            (0.35, 0.05, 0.3, 8),
-            (0.3, 0.05, 0.3, 32),
-            (0.2, 0.05, 0.3, 110),
-            (0.0, 0.05, 0.3, 360),
+            (1.2, 0.01, 3.5, 0.85, 0),
+            (1.15, 0.01, 2.9, 0.65, 0),
+            (1.1, 0.01, 2.4, 0.45, 0),
+            (1.1, 0.015, 1.9, 0.2, 0),
+            (1.05, 0.02, 1.5, 0, 0),
+            (0.92, 0.03, 1.15, 0, 0),
+            (0.75, 0.045, 1.0, 0, 0),
+            (0.55, 0.05, 0.65, 0, 0),
+            (0.4, 0.05, 0.3, 0, 0),
+            *((0.38 - 0.02 * step, 0.05, 0.3, 0, nodes) for step, nodes in enumerate((1, 2, 4, 7, 12, 22, 45, 100))),
         )
     )
 )
 MAX_STRENGTH = len(STRENGTH_STEPS) - 1
 MAX_STRENGTH_WITHOUT_SEARCH = max(strength for strength, step in enumerate(STRENGTH_STEPS) if not step.nodes)
-LOG_RATE_PER_STEP = -math.log(0.75)
-ROUNDS = 3
-TOLERANCE = 1 / 3  # how far a level's blunder rate may be from people's
-MAX_RAISE = -math.log(1 - TOLERANCE) / LOG_RATE_PER_STEP  # in strength, for the ladder's sake
-STEP_SCORE = 0.75  # what a level must score against one 400 points below
-# A few nodes cure blunders sooner than they bring strength, so a level that searches may have half of people's.
-MAX_SEARCHING_RAISE = math.log(2) / LOG_RATE_PER_STEP
-TOP_STEPS = (200, 100)  # from the last level to the labels that full strength may earn, the higher first
-TOP_NODES = 800  # full strength; the page searches these in under 2 s on two cores
-CHEAP_NODES = 12  # a trial that searches more has fewer games
+ELO_PER_STRENGTH = 100
+USUAL_STRENGTHS = (1.5, 4.3, 5, 6, 9.5, 12)  # at RATINGS; where each search begins
+TOLERANCE_ELO = 75  # a rating is not offered if an end of the scale leaves it further off
+BLUNDER_BAND = (0.5, 1.5)  # as multiples of people's rate
+BLUNDER_NUDGE = 0.4  # in strength; any more would put the score against the next level in doubt
+JUDGED_SHARE = 1 / 8  # of a level's games; Stockfish makes these dear
 
 
 def level_at_strength(rating: int, strength: float, site: Site | None = None, time_control: str | None = None) -> Level:
     step = on_ladder(STRENGTH_STEPS, 100 * strength)
-    settings = {name: round(getattr(step, name), 3) for name in ("temperature", "cutoff", "nerf_scale")}
-    return dataclasses.replace(
-        step, rating=rating, condition_elo=rating, site=site, time_control=time_control, **settings
-    )
+    settings = {name: round(getattr(step, name), 3) for name in _SETTINGS}
+    told = max(rating, LEAST_CONDITION_ELO)
+    return Level(rating=rating, condition_elo=told, site=site, time_control=time_control, **settings)
 
 
-def top_ratings(last: Level, nodes: int = TOP_NODES) -> list[int]:
-    """The labels open to full strength above a ladder's last level; none if that searches nearly as much already."""
-    return [(last.rating or 0) + step for step in TOP_STEPS] if 3 * last.nodes <= nodes else []
-
-
-def find_strength(
-    blunder_rate: Callable[[float], float], target: float, guess: float, most: float
-) -> tuple[float, float]:
-    """The strength that should give the target rate, and the rate to expect there, which differs at the scale's ends.
-
-    Each round's noisy rate gives an estimate of it, and the next round tries the mean of the estimates so far.
-    """
-    strength, estimates = min(guess, most), []
-    for _ in range(ROUNDS):
-        estimates.append(strength + math.log(max(blunder_rate(strength), target / 4) / target) / LOG_RATE_PER_STEP)
-        wanted = sum(estimates) / len(estimates)
-        strength = max(0, min(wanted, most))
-    return strength, target * math.exp((wanted - strength) * LOG_RATE_PER_STEP)
+def top_level(last: Level, nodes: int = TOP_NODES) -> Level | None:
+    """Full strength, above a whole ladder. Three times the nodes are worth the 200 points between them."""
+    if last.rating != RATINGS[-1] or 3 * last.nodes > nodes:
+        return None
+    return dataclasses.replace(level_at_strength(STRONGEST_ELO, MAX_STRENGTH, STRONGEST.site), nodes=nodes)
 
 
 @dataclass(frozen=True, kw_only=True)
 class Calibration:
     model: Model
-    budget: Budget  # for each trial
+    budget: Budget  # for each level
+    people_rates: Mapping[int, float]  # how often people blunder, at the ratings where that is known
     site: Site | None  # what the levels are conditioned on, besides their ratings
     time_control: str | None
     max_strength: float = MAX_STRENGTH
     say: Callable[[str], None]
 
-    def levels(self, people_rates: Mapping[int, float]) -> list[Level]:
-        """A level for each rating that the model can play, given people's blunder rate at each."""
-        levels: list[Level] = []
-        strength = 0.5
-        for rating, target in sorted(people_rates.items()):
-            trial = partial(self._blunder_rate, rating, Random(f"{self.budget.seed} {rating}"))
-            strength, expected = find_strength(trial, target, strength + 0.7, self.max_strength)
-            if abs(expected / target - 1) > TOLERANCE:
-                self.say(f"{rating}: not offered, as no setting blunders within a third of people's {target:.1%}")
-                if expected > target:
-                    break
-                continue
-            matched = strength + math.log(expected / target) / LOG_RATE_PER_STEP
-            if levels:
-                below, lead = levels[-1], (rating - (levels[-1].rating or 0)) / STEP * elo_of(STEP_SCORE)
-                strength, beats = self._raised(rating, strength, matched + MAX_RAISE, Bot(self.model, below), lead)
-                if not beats:
-                    self.say(
-                        f"{rating}: not offered, as no setting that blunders like its people beats the level below"
-                    )
-                    break
-            if self._bot(rating, strength).settings.nodes:
-                peer = nearest_stockfish(rating - SCALE_GAP)
-                strength, _ = self._raised(rating, strength, matched + MAX_SEARCHING_RAISE, peer, 0)
-            levels.append(self._bot(rating, strength).settings)
-        return levels
+    def ladder(self) -> list[Level]:
+        """The anchor, or else the highest level under it that the model can play, and all that it can on each side."""
+        candidates = (self.like_shipped(rating) for rating in reversed(RATINGS) if rating <= ANCHOR)
+        if (anchor := next(filter(None, candidates), None)) is None:
+            return []
+        at = RATINGS.index(anchor.rating)
+        below = list(self._spread(anchor, RATINGS[:at][::-1]))
+        return [*reversed(below), anchor, *self._spread(anchor, RATINGS[at + 1 :] if anchor.rating == ANCHOR else ())]
 
-    def top_level(self, people: Mapping[int, Mapping[str, Any]], nodes: int = TOP_NODES) -> Level | None:
-        """Full strength, under the highest rating whose people it keeps up with in blunders and mean loss."""
-        if not people:
+    def like_shipped(self, rating: int) -> Level | None:
+        """The level that holds the shipped model at this rating."""
+        shipped = Bot(None, rating)
+        if shipped.settings.rating != rating:
+            self.say(f"{rating}: not offered, as the shipped model has no such level to match")
             return None
-        strongest = dataclasses.replace(
-            level_at_strength(0, MAX_STRENGTH), condition_elo=STRONGEST.mover_elo, site=STRONGEST.site, nodes=nodes
-        )
-        figures = self._faults(Bot(self.model, strongest), self.budget.seed)
-        self.say(
-            f"Full strength blunders in {figures['blunder_rate']:.1%} of moves, and loses {figures['loss']:.0f} cp"
-        )
-        for rating, theirs in sorted(people.items(), reverse=True):
-            if all(figures[name].value <= (1 + TOLERANCE) * theirs[name].value for name in ("blunder_rate", "loss")):
-                return dataclasses.replace(strongest, rating=rating)
-            self.say(
-                f"{rating}: not offered, as its people have {theirs['blunder_rate']:.1%} and {theirs['loss']:.0f} cp"
-            )
-        return None
+        if rating == ANCHOR and self._plays_as(shipped):
+            return shipped.settings  # a match could only add its luck
+        return self._level(rating, shipped)
+
+    def _plays_as(self, shipped: Bot) -> bool:
+        if callable(self.model):
+            return False
+        own, theirs, level = bundle_of(self.model).manifest, bundle_of(None).manifest, shipped.settings
+        same_network = own.files[MODEL] == theirs.files[MODEL] and own.persona is None
+        return same_network and (self.site, self.time_control) == (level.site, level.time_control)
+
+    def _spread(self, anchor: Level, ratings: Sequence[int]) -> Iterator[Level]:
+        level: Level | None = anchor
+        for rating in ratings:
+            if (level := self._level(rating, Bot(self.model, level))) is None:
+                return
+            yield level
 
     def _bot(self, rating: int, strength: float) -> Bot:
         return Bot(self.model, level_at_strength(rating, strength, self.site, self.time_control))
 
-    def _games(self, bot: Bot) -> int:
-        return math.ceil(self.budget.games * math.pow(CHEAP_NODES / max(bot.settings.nodes, CHEAP_NODES), 0.25))
+    def _level(self, rating: int, rival: Bot) -> Level | None:
+        budget = self.budget
 
-    def _faults(self, bot: Bot, seed: int) -> dict[str, Any]:
-        workers, seconds = self.budget.workers, self.budget.seconds
-        return fault_figures(judge_level(bot, self._games(bot), seed=seed, workers=workers, seconds=seconds))
+        def trial(strength: float, games: int, begun: int) -> list[float]:
+            lot = budget.part(games, seed=f"{rating} {begun}")
+            scores = duel(self._bot(rating, strength), rival, lot).scores
+            self.say(f"{rating}: strength {strength:.2f} scores {np.mean(scores):.0%} against {rival.settings.rating}")
+            return scores
 
-    def _blunder_rate(self, rating: int, seeds: Random, strength: float) -> float:
-        rate = self._faults(self._bot(rating, strength), seeds.getrandbits(32))["blunder_rate"]
-        self.say(f"{rating}: strength {strength:.2f} blunders in {rate:.1%} of moves")
-        return float(rate.value)
-
-    def _raised(self, rating: int, strength: float, most: float, rival: Contestant, aim: float) -> tuple[float, bool]:
-        """The least strength up to `most` that leads the rival by `aim` Elo, and whether there is one."""
-        most = min(most, self.max_strength)
-        name = f"level {rival.settings.rating}" if isinstance(rival, Bot) else f"Stockfish at {rival.elo}"
-        while True:
-            score = self._score(self._bot(rating, strength), rival, aim)
-            self.say(f"{rating}: strength {strength:.2f} scores {score:.0%} against {name}")
-            if (reached := elo_of(score.value) >= aim) or strength >= most:
-                return strength, reached
-            strength = min(strength + 0.5, most)
-
-    def _score(self, bot: Bot, rival: Contestant, aim: float) -> Estimate:
-        """Plays a few games at a time, until it is clear whether the bot leads by `aim` Elo, or the games are spent."""
-        points, games, most = 0.0, 0, 2 * self._games(bot)
-        sides = [dataclasses.replace(side, resigning=True) if isinstance(side, Bot) else side for side in (bot, rival)]
-        for begun in range(0, most, 2 * LANES):
-            match = play_match(
-                sides[0],
-                sides[1],
-                min(2 * LANES, most - begun),
-                seed=self.budget.seed + (bot.settings.rating or 0) + begun,
-                workers=self.budget.workers,
-                seconds=self.budget.seconds and self.budget.seconds * min(1, 2 * LANES / most),
-                title="Match",
+        scale = Scale(least=0, most=self.max_strength, elo_per_unit=ELO_PER_STRENGTH)
+        guess = float(np.interp(rating, RATINGS, USUAL_STRENGTHS))
+        lead_elo = (rating - (rival.settings.rating or 0)) * ELO_PER_POINT
+        found = fit(trial, scale, guess, lead_elo, budget.games, at_once=GROUP * budget.workers)
+        if abs(found.shortfall_elo) > TOLERANCE_ELO:
+            self.say(
+                f"{rating}: not offered, as every setting is too {'weak' if found.shortfall_elo > 0 else 'strong'}"
             )
-            points, games = points + sum(game.score for game in match.games), games + len(match.games)
-            gap = proportion(points, games).map(elo_of)
-            if not gap.low <= aim <= gap.high:
-                break
-        return proportion(points, games)
+            return None
+        strength = found.setting + self._nudge(rating, found.setting)
+        return self._bot(rating, min(max(strength, 0), self.max_strength)).settings
+
+    def _nudge(self, rating: int, strength: float) -> float:
+        """Strength comes first, so a level that blunders unlike people is moved only a little."""
+        if rating not in self.people_rates:
+            return 0
+        budget, theirs = self.budget.part(JUDGED_SHARE * self.budget.games, seed=str(rating)), self.people_rates[rating]
+        bot = self._bot(rating, strength)
+        judged = judge_level(bot, budget.games, seed=budget.seed, workers=budget.workers, seconds=budget.seconds)
+        rate = fault_figures(judged)["blunder_rate"]
+        self.say(f"{rating}: strength {strength:.2f} blunders in {rate:.1%} of moves, and people in {theirs:.1%}")
+        least, most = (share * theirs for share in BLUNDER_BAND)
+        return BLUNDER_NUDGE if rate.value > most else -BLUNDER_NUDGE if rate.value < least else 0

@@ -48,9 +48,13 @@ class Match:
     games: list[PlayedGame]
 
     @property
+    def scores(self) -> list[float]:
+        return [game.score for game in self.games]
+
+    @property
     def score(self) -> Estimate:
         """The first contestant's. Counting a draw as half a win makes the interval a little too wide."""
-        return proportion(sum(game.score for game in self.games), len(self.games))
+        return proportion(sum(self.scores), len(self.games))
 
     @property
     def elo(self) -> Estimate:

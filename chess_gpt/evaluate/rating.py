@@ -1,15 +1,17 @@
 """How strong a level is: against Stockfish, against the level below, and in its faults beside people's."""
 
+import math
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from random import Random
 from typing import Any
 
 from chess_gpt.core.vocab import QUALITIES
 from chess_gpt.evaluate.contestants import Bot, nearest_stockfish, stockfish_engine
 from chess_gpt.evaluate.faults import fault_figures, judge_level, nerf_figures
 from chess_gpt.evaluate.intervals import Estimate, performance
-from chess_gpt.evaluate.matches import play_match
+from chess_gpt.evaluate.matches import Match, play_match
 from chess_gpt.evaluate.report import Chart, Report, as_json, table
 
 STEP = 400
@@ -30,6 +32,12 @@ class Budget:
     seed: int = 0
     workers: int = 1
     seconds: float | None = None
+
+    def part(self, games: float, *, seed: str) -> "Budget":
+        """For so many of the games, with their share of the time and random numbers of their own."""
+        seconds = self.seconds and self.seconds * games / self.games
+        own_seed = Random(f"{self.seed} {seed}").getrandbits(32)
+        return replace(self, games=math.ceil(games), seed=own_seed, seconds=seconds)
 
 
 def against_stockfish(bot: Bot, budget: Budget, stockfish_elo: int | None = None) -> dict[str, Any]:
@@ -52,7 +60,7 @@ def against_stockfish(bot: Bot, budget: Budget, stockfish_elo: int | None = None
             title=title,
         )
         opponents += [opponent.elo] * len(match.games)
-        scores += [game.score for game in match.games]
+        scores += match.scores
         guess = opponent.elo + max(-STEP, min(match.elo.value, STEP)) / SCALE_STRETCH
     with stockfish_engine() as engine:
         name = engine.id.get("name", "Stockfish")
@@ -85,16 +93,22 @@ def with_saved(saved: Mapping[str, Any], measured: Mapping[str, Any]) -> dict[st
     return {**saved, **measured, **as_json(_rated(measured["stockfish"], dict(sorted(results.items()))))}
 
 
-def against_level(bot: Bot, below: Bot, budget: Budget) -> dict[str, Any]:
-    match = play_match(
+def duel(bot: Bot, rival: Bot, budget: Budget, *, opening_plies: int = 4, title: str | None = None) -> Match:
+    """A match in which both resign, as on the page."""
+    return play_match(
         replace(bot, resigning=True),
-        replace(below, resigning=True),
+        replace(rival, resigning=True),
         budget.games,
         seed=budget.seed,
         workers=budget.workers,
+        opening_plies=opening_plies,
         seconds=budget.seconds,
-        title="Against the level below",
+        title=title,
     )
+
+
+def against_level(bot: Bot, below: Bot, budget: Budget) -> dict[str, Any]:
+    match = duel(bot, below, budget, title="Against the level below")
     return {"score_below": match.score, "below": below.settings.rating, "games_below": len(match.games)}
 
 

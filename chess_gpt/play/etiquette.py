@@ -3,11 +3,14 @@
 They judge by the bot's predictions at its own turns. A model without value heads never resigns or agrees a draw.
 """
 
+import math
 from collections.abc import Callable, Sequence
 
+import chess
 import numpy as np
 
 from chess_gpt.core.prediction import THINK_EDGES_S, Prediction
+from chess_gpt.play.oversights import is_recapture
 
 PATIENCE = 3  # turns that a verdict must last, so that the middle of an exchange does not decide it
 HOPELESS_CHANCES = -0.85  # about seven pawns down
@@ -15,6 +18,8 @@ HOPELESS_LOSS = 0.85
 LEVEL_CHANCES = 0.15
 DRAWISH = 0.5
 EARLIEST_DRAW_PLY = 60
+# The think-time head hardly knows an obvious move, so its time is squeezed under these. See benchmarks/think_time.py.
+FORCED_S, RECAPTURE_S = 4, 10
 
 
 def _lasts(predictions: Sequence[Prediction], verdict: Callable[[Prediction], bool]) -> bool:
@@ -51,9 +56,11 @@ def accepts_draw(prediction: Prediction, ply: int) -> bool:
     return prediction.chances <= (LEVEL_CHANCES if ply >= EARLIEST_DRAW_PLY else -2 * LEVEL_CHANCES)
 
 
-def think_s(prediction: Prediction, random: Callable[[], float]) -> float:
-    """How long a person might take here: a draw from the think-time head."""
+def think_s(board: chess.Board, move: chess.Move, prediction: Prediction, random: Callable[[], float]) -> float:
+    """How long a person might take over this move: a draw from the think-time head, or less for an obvious one."""
     if prediction.think is None:
         return 0.0
     cumulative = np.cumsum([0, *prediction.think], dtype=np.float64)
-    return float(np.interp(random() * cumulative[-1], cumulative, THINK_EDGES_S))
+    drawn_s = float(np.interp(random() * cumulative[-1], cumulative, THINK_EDGES_S))
+    longest_s = FORCED_S if board.legal_moves.count() == 1 else RECAPTURE_S if is_recapture(board, move) else math.inf
+    return drawn_s / (1 + drawn_s / longest_s)

@@ -26,14 +26,16 @@ class Level:
     opening_temperature: float = 1.0  # takes its place in the first moves, where people vary on purpose
     cutoff: float = 0.0  # moves below this share of the likeliest move's weight are never played
     nerf_scale: float = 1.0  # multiplies the weight of inaccuracies, mistakes and blunders
+    oversight: float = 0.0  # the chance of missing a mate, a hanging piece or a threat, where there is one
     nodes: int = 0  # the search budget
 
     def __post_init__(self) -> None:
-        for name in ("temperature", "opening_temperature", "cutoff", "nerf_scale", "nodes"):
+        for name in ("temperature", "opening_temperature", "cutoff", "nerf_scale", "oversight", "nodes"):
             if not 0 <= getattr(self, name) < math.inf:
                 raise UserError(f"A level's {name} must be 0 or more, not {getattr(self, name)}.")
-        if self.cutoff > 1:
-            raise UserError(f"A level's cutoff must be at most 1, not {self.cutoff}.")
+        for name in ("cutoff", "oversight"):
+            if getattr(self, name) > 1:
+                raise UserError(f"A level's {name} must be at most 1, not {getattr(self, name)}.")
         if self.site not in (None, *SITES):
             raise UserError(f"A level's site must be one of {', '.join(SITES)}, not {self.site!r}.")
 
@@ -65,7 +67,7 @@ UNCALIBRATED = (
     Level(rating=800, condition_elo=800, temperature=0.9, cutoff=0.02),
     Level(rating=2000, condition_elo=2000, temperature=0.5, cutoff=0.02, nerf_scale=0.5),
 )
-_BLENDED = ("condition_elo", "temperature", "opening_temperature", "cutoff", "nerf_scale")
+_BLENDED = ("condition_elo", "temperature", "opening_temperature", "cutoff", "nerf_scale", "oversight")
 
 
 def _read_level(stored: Mapping[str, Any]) -> Level:

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from chess_gpt.play.bare_king import NO_MATE, moves_to_mate
+from chess_gpt.search.terminal import mates_in_one
 
 PIECE_VALUES = {chess.PAWN: 1, chess.KNIGHT: 3, chess.BISHOP: 3, chess.ROOK: 5, chess.QUEEN: 9}
 CLEAR_CHANCES = 0.3  # about a pawn and a half
@@ -68,7 +69,8 @@ def _repetition_counts(situation: Situation) -> list[float]:
 
 
 def take_mate_in_one(situation: Situation) -> Factors:
-    return situation.each(chess.Board.is_checkmate)
+    mates = mates_in_one(situation.board, list(situation.moves))
+    return [move in mates for move in situation.moves] if mates else None
 
 
 def convert_against_bare_king(situation: Situation) -> Factors:

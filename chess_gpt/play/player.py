@@ -67,13 +67,15 @@ class Player:
         prediction = self._predict(board, conditions)
         if among:
             prediction = prediction.only(among)
-        search = None
+        search = unstyled = None
         if level.nodes and prediction.wdl is not None:
             only_the_best_counts = temperature_in(board, level) == 0
             search = self._search.run(
                 board, conditions, level.nodes, stop=stop, smart_stop=only_the_best_counts, among=among
             )
-        policy = playing_policy(board, prediction, search, level, self.manners and not trying_to_lose)
+            if self.style:
+                unstyled = self._predict(board, dataclasses.replace(conditions, style=None)).only(prediction.moves)
+        policy = playing_policy(board, prediction, search, level, self.manners and not trying_to_lose, unstyled)
         if not self.nerfs:
             policy[:, 1:] = 0
         drawn = decode_move(board, prediction.moves, policy, self.rng.random)

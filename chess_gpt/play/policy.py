@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 from chess_gpt.core.prediction import Prediction
 from chess_gpt.play.levels import Level
 from chess_gpt.play.manners import manner_factors
+from chess_gpt.play.oversights import overlooking
 from chess_gpt.search.mcts import SearchReport
 from chess_gpt.search.tree import SEARCH_CONFIG
 
@@ -16,6 +17,8 @@ OPENING_PRIOR = 100  # visits that the policy is worth there; a few visits alone
 FLOOR = 1e-12  # so that a move which manners insist on has weight, and can be played with the nerfs off
 GOAL_GUIDANCE = 5  # how many more times a goal's change to the policy is applied in play
 GOAL_LIMIT = 1.5  # on that change, lest a move that nobody plays be lifted from nowhere
+STYLE_LIMIT = 20  # on what a style counts for after a search, so that it cannot outweigh the loss of a piece
+STYLE_NODES = 30  # at these, half of a style is put back after the search
 
 
 def goal_policy(neutral: NDArray[np.float32], aiming: NDArray[np.float32]) -> NDArray[np.float32]:  # each (M, 4)
@@ -50,6 +53,13 @@ def _searched(
     return weights
 
 
+def _style_factors(styled: Prediction, unstyled: Prediction, nodes: int) -> NDArray[np.float64]:
+    """A search forgets its prior as it grows, and the style with it. These put back the style's change to each move."""
+    change = (styled.probabilities.astype(np.float64) + FLOOR) / (unstyled.probabilities.astype(np.float64) + FLOOR)
+    factors: NDArray[np.float64] = change.clip(1 / STYLE_LIMIT, STYLE_LIMIT) ** (nodes / (nodes + STYLE_NODES))
+    return factors
+
+
 def _sharpened(weights: NDArray[np.float64], temperature: float, cutoff: float) -> NDArray[np.float64]:
     relative = weights / weights.max()
     if temperature == 0:
@@ -60,11 +70,17 @@ def _sharpened(weights: NDArray[np.float64], temperature: float, cutoff: float) 
 
 
 def playing_policy(
-    board: chess.Board, prediction: Prediction, search: SearchReport | None, level: Level, manners: bool
+    board: chess.Board,
+    prediction: Prediction,
+    search: SearchReport | None,
+    level: Level,
+    manners: bool,
+    unstyled: Prediction | None = None,
 ) -> NDArray[np.float64]:  # (M, 4), like Prediction.policy
     """Scale the nerfs, hand over to the search if there was one, apply manners, then the cut-off and temperature.
 
-    A player's book keeps its share at every level: the level shapes only the rest.
+    A player's book keeps its share at every level: the level shapes only the rest. A search with a style needs the
+    `unstyled` prediction too.
     """
     policy = prediction.policy.astype(np.float64) * [1, *[level.nerf_scale] * 3]
     policy[:, 0] += FLOOR
@@ -77,9 +93,16 @@ def playing_policy(
     if search is not None:
         varied = _is_opening(board) and level.opening_temperature > 0
         weights = _searched(prediction.moves, weights / weights.sum(), search, varied)
+        if unstyled is not None:
+            weights *= _style_factors(prediction, unstyled, level.nodes)
+    blind = overlooking(board, prediction.moves) if level.oversight else None
+    oblivious = None if blind is None else weights * blind
     if manners:
         factors = manner_factors(board, prediction.moves, prediction.chances)
         weights, book = weights * factors, book * factors
     temperature = temperature_in(board, level)
-    shares = book + (1 - book.sum()) * _sharpened(weights, temperature, level.cutoff)
+    chosen = _sharpened(weights, temperature, level.cutoff)
+    if oblivious is not None:
+        chosen += level.oversight * (_sharpened(oblivious, temperature, level.cutoff) - chosen)
+    shares = book + (1 - book.sum()) * chosen
     return qualities * (shares if temperature else _sharpened(shares, 0, 0))[:, None]

@@ -154,7 +154,7 @@ class Engine:
             started=started,
             budget_s=go.budget_s(board.turn, values["Move Overhead"]) if board else None,
             line_count=values["MultiPV"],
-            human_timing=values["HumanTiming"],
+            pace=((self._bundle.manifest.persona or {}).get("pace") or 1) if values["HumanTiming"] else 0,
             show_wdl=values["UCI_ShowWDL"],
             send=self._send,
         )

@@ -29,13 +29,13 @@ class Thinking(threading.Thread):
         started: float,
         budget_s: float | None,
         line_count: int,
-        human_timing: bool,
+        pace: float,  # the wait before a move, as a multiple of people's think time
         show_wdl: bool,
         send: Callable[[str], None],
     ) -> None:
         super().__init__(daemon=True)
         self._player, self._board, self._go, self._among, self._send = player, board, go, among, send
-        self._budget_s, self._human_timing, self._show_wdl = budget_s, human_timing, show_wdl
+        self._budget_s, self._pace, self._show_wdl = budget_s, pace, show_wdl
         self._asked, self._line_count = started, line_count
         self._clock_started = None if go.ponder else started
         self._halted, self._released = threading.Event(), threading.Event()
@@ -84,9 +84,9 @@ class Thinking(threading.Thread):
         parts = 1 + (self._line_count if self._line_count > 1 else bool(self._among))
         choice = self._player.choose(board, stop=lambda: self._has_spent(1 / parts), among=self._among)
         self._report(self._lines(board, choice, lambda index: self._has_spent((index + 2) / parts)))
-        if self._human_timing:
+        if self._pace:
             # Not the player's generator: waiting must not change the moves that a seed gives.
-            wait_s = think_s(choice.prediction, random.random)
+            wait_s = self._pace * think_s(board, choice.move, choice.prediction, random.random)
             wait_s = wait_s if self._budget_s is None else min(wait_s, self._budget_s)
             self._halted.wait(max((self._clock_started or self._asked) + wait_s - time.monotonic(), 0))
         return _bestmove(line_of(board, choice).moves)

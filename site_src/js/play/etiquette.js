@@ -3,6 +3,9 @@
  * A model without value heads never resigns or agrees a draw.
  */
 
+import { makeUci } from "../rules/moves.js";
+import { isRecapture } from "./oversights.js";
+
 /** @typedef {{ wdl: readonly number[] | null, chances: number | null }} Prediction The value heads at one of the bot's turns. */
 /** @typedef {{ think: readonly number[], edgesS: readonly number[] }} ThinkTime A probability for each band between the edges. */
 
@@ -12,6 +15,8 @@ const HOPELESS_LOSS = 0.85;
 const LEVEL_CHANCES = 0.15;
 const DRAWISH = 0.5;
 const EARLIEST_DRAW_PLY = 60;
+// The think-time head hardly knows an obvious move, so its time is squeezed under these.
+const [FORCED_S, RECAPTURE_S] = [4, 10];
 const CLOCK_SHARE = 1 / 20;
 const MIDDLING_THINK_S = 6;
 
@@ -55,11 +60,10 @@ export const acceptsDraw = ({ chances }, ply) =>
   chances !== null && chances <= (ply >= EARLIEST_DRAW_PLY ? LEVEL_CHANCES : -2 * LEVEL_CHANCES);
 
 /**
- * How long a person might take here: a draw from the think-time head.
  * @param {ThinkTime} thinkTime
  * @param {() => number} random
  */
-export function thinkSeconds({ think, edgesS }, random) {
+function drawnSeconds({ think, edgesS }, random) {
   let left = random() * think.reduce((total, share) => total + share, 0);
   for (const [band, share] of think.entries()) {
     if (left < share) return edgesS[band] + (left / share) * (edgesS[band + 1] - edgesS[band]);
@@ -69,14 +73,29 @@ export function thinkSeconds({ think, edgesS }, random) {
 }
 
 /**
+ * How long a person might take over this move: a draw from the think-time head, or less for an obvious one.
+ * @param {import("../rules/position.js").Position} position
+ * @param {string} uci
+ * @param {ThinkTime} thinkTime
+ * @param {() => number} random
+ */
+export function thinkSeconds(position, uci, thinkTime, random) {
+  const drawnS = drawnSeconds(thinkTime, random);
+  const legal = position.legalMoves();
+  const recaptures = legal.some((move) => makeUci(move) === uci && isRecapture(position, move));
+  const longestS = legal.length === 1 ? FORCED_S : recaptures ? RECAPTURE_S : Infinity;
+  return drawnS / (1 + drawnS / longestS);
+}
+
+/**
  * How long the page waits before a reply. Nobody wants to wait as long as a person thinks, so that time is squeezed
  * into the range given, and never takes more than a small share of the clock.
- * @param {ThinkTime | null} thinkTime Null draws evenly from the range.
+ * @param {number | null} thinkS Null draws evenly from the range.
  * @param {readonly number[]} rangeMs
  * @param {number | null} clockS
  * @param {() => number} random
  */
-export function thinkMs(thinkTime, [minMs, maxMs], clockS, random) {
-  const share = thinkTime ? 1 - MIDDLING_THINK_S / (thinkSeconds(thinkTime, random) + MIDDLING_THINK_S) : random();
+export function thinkMs(thinkS, [minMs, maxMs], clockS, random) {
+  const share = thinkS === null ? random() : thinkS / (thinkS + MIDDLING_THINK_S);
   return Math.min(minMs + share * (maxMs - minMs), Math.max(clockS ?? Infinity, 0) * 1000 * CLOCK_SHARE);
 }

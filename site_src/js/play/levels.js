@@ -10,6 +10,7 @@
  * @property {number} opening_temperature Takes its place in the first moves, where people vary on purpose.
  * @property {number} cutoff Moves below this share of the likeliest move's weight are never played.
  * @property {number} nerf_scale Multiplies the weight of inaccuracies, mistakes and blunders.
+ * @property {number} oversight The chance of missing a mate, a hanging piece or a threat, where there is one.
  * @property {number} nodes The search budget.
  */
 
@@ -31,9 +32,10 @@ const RAW = {
   opening_temperature: 1,
   cutoff: 0,
   nerf_scale: 1,
+  oversight: 0,
   nodes: 0,
 };
-const BLENDED = /** @type {const} */ (["condition_elo", "temperature", "opening_temperature", "cutoff", "nerf_scale"]);
+const BLENDED = /** @type {const} */ (["condition_elo", "temperature", "opening_temperature", "cutoff", "nerf_scale", "oversight"]);
 
 // For bundles that were never calibrated.
 const UNCALIBRATED = [

@@ -21,7 +21,7 @@ import { movesToMate, NO_MATE } from "./bare-king.js";
 /** @typedef {{ position: Position, moves: readonly number[], winning: boolean, losing: boolean }} MoveChoice */
 /** @typedef {(choice: MoveChoice) => number[] | null} Manner */
 
-const PIECE_VALUES = [0, 1, 3, 3, 5, 9, 0];
+export const PIECE_VALUES = [0, 1, 3, 3, 5, 9, 0];
 const CLEAR_CHANCES = 0.3; // about a pawn and a half
 const DISCOURAGED = 0.05;
 const STALLED_PLIES = 10; // with more than one piece, the model has this long to mate a bare king its own way
@@ -32,7 +32,7 @@ const DRIFTING_PLIES = 40;
  * @param {Pick<MoveChoice, "position" | "moves">} choice
  * @param {(after: Position) => number | boolean} judge
  */
-function each({ position, moves }, judge) {
+export function each({ position, moves }, judge) {
   return moves.map((move) => {
     position.push(move);
     const verdict = Number(judge(position));
@@ -57,8 +57,11 @@ function repetitionCounts(choice) {
   });
 }
 
+/** @param {Position} position */
+export const isMate = (position) => position.inCheck() && position.legalMoves().length === 0;
+
 /** @type {Manner} */
-const takeMateInOne = (choice) => each(choice, (after) => after.inCheck() && after.legalMoves().length === 0);
+const takeMateInOne = (choice) => each(choice, isMate);
 
 /**
  * Gives nothing away, and keeps to the shortest mates that a queen or a rook and the king can force.

@@ -116,10 +116,11 @@ export class Player {
     const search = searches
       ? await this.#playing.inTurn(() => this.#playing.search.run(history, conditions, budget, signal))
       : null;
+    const unstyled = search && style ? await this.#analysis(history, planned, goal, { guided: true, personal: true }) : null;
     return {
       analysis,
       search,
-      moves: playingPolicy({ position: history.position, analysis, search, level, manners, goal }),
+      moves: playingPolicy({ position: history.position, analysis, search, level, manners, goal, unstyled }),
     };
   }
 

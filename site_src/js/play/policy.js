@@ -4,6 +4,7 @@ import { makeUci } from "../rules/moves.js";
 import { weightOf } from "../search/tree.js";
 import { levelFor } from "./levels.js";
 import { mannerFactors } from "./manners.js";
+import { overlooking } from "./oversights.js";
 
 /** @typedef {import("../rules/position.js").Position} Position */
 /** @typedef {import("./levels.js").Level} Level */
@@ -16,6 +17,8 @@ const OPENING_PRIOR = 100; // visits that the policy is worth there; a few visit
 const FLOOR = 1e-12; // so that a move which manners insist on has weight, and can be played with the nerfs off
 const GOAL_GUIDANCE = 5; // how many more times a goal's change to the policy is applied in play
 const GOAL_LIMIT = 1.5; // on that change, lest a move that nobody plays be lifted from nowhere
+const STYLE_LIMIT = 20; // on what a style counts for after a search, so that it cannot outweigh the loss of a piece
+const STYLE_NODES = 30; // at these, half of a style is put back after the search
 
 /** @param {readonly number[]} weights */
 const sum = (weights) => weights.reduce((total, weight) => total + weight, 0);
@@ -97,6 +100,20 @@ function searched(moves, priors, search, varied) {
 }
 
 /**
+ * A search forgets its prior as it grows, and the style with it. These put back the style's change to each move.
+ * @param {readonly MoveProbability[]} styled
+ * @param {readonly MoveProbability[]} unstyled
+ * @param {number} nodes
+ */
+function styleFactors(styled, unstyled, nodes) {
+  const plain = new Map(unstyled.map(({ uci, qualities }) => [uci, sum(qualities)]));
+  return styled.map(({ uci, qualities }) => {
+    const change = (sum(qualities) + FLOOR) / ((plain.get(uci) ?? 0) + FLOOR);
+    return Math.min(Math.max(change, 1 / STYLE_LIMIT), STYLE_LIMIT) ** (nodes / (nodes + STYLE_NODES));
+  });
+}
+
+/**
  * @param {readonly number[]} weights
  * @param {number} temperature
  * @param {number} cutoff
@@ -113,13 +130,13 @@ function sharpened(weights, temperature, cutoff) {
 
 /**
  * @param {Position} position
- * @param {import("./types.js").Analysis} analysis
+ * @param {readonly MoveProbability[]} moves
+ * @returns {number[]} The same moves, as the rules know them.
  */
-function factorsOf(position, { moves, chances }) {
+function legalMovesOf(position, moves) {
   const legal = position.legalMoves();
-  const factors = mannerFactors(position, legal, chances);
   const ucis = legal.map(makeUci);
-  return moves.map(({ uci }) => factors[ucis.indexOf(uci)]);
+  return moves.map(({ uci }) => legal[ucis.indexOf(uci)]);
 }
 
 /**
@@ -132,9 +149,10 @@ function factorsOf(position, { moves, chances }) {
  * @param {Level} thought.level
  * @param {boolean} thought.manners
  * @param {"win" | "lose" | null} [thought.goal] A bot that is trying to lose has no manners.
+ * @param {import("./types.js").Analysis | null} [thought.unstyled] A search with a style needs it.
  * @returns {MoveProbability[]} Every legal move, likeliest first.
  */
-export function playingPolicy({ position, analysis, search, level, manners, goal }) {
+export function playingPolicy({ position, analysis, search, level, manners, goal, unstyled }) {
   const { moves } = analysis;
   const policy = moves.map(({ qualities }) =>
     qualities.map((part, quality) => (quality === 0 ? part + FLOOR : part * level.nerf_scale)),
@@ -148,12 +166,17 @@ export function playingPolicy({ position, analysis, search, level, manners, goal
     const rest = moves.map(
       ({ book = 0, qualities }, i) => totals[i] * Math.max(1 - book / (sum(qualities) + FLOOR), FLOOR),
     );
-    const weights = search ? searched(moves, rest, search, varied) : rest;
-    const factors = manners && goal !== "lose" ? factorsOf(position, analysis) : [];
+    const style = unstyled ? styleFactors(moves, unstyled.moves, level.nodes) : [];
+    const weights = search ? searched(moves, rest, search, varied).map((weight, i) => weight * (style[i] ?? 1)) : rest;
+    const legal = legalMovesOf(position, moves);
+    const factors = manners && goal !== "lose" ? mannerFactors(position, legal, analysis.chances) : [];
     const mannered = weights.map((weight, i) => weight * (factors[i] ?? 1));
     const book = moves.map((move, i) => (move.book ?? 0) * (factors[i] ?? 1));
     const [temperature, left] = [temperatureIn(position, level), 1 - sum(book)];
-    shares = sharpened(mannered, temperature, level.cutoff).map((share, i) => book[i] + left * share);
+    const chosen = sharpened(mannered, temperature, level.cutoff);
+    const blind = level.oversight > 0 ? overlooking(position, legal) : null;
+    const oblivious = blind ? sharpened(weights.map((weight, i) => weight * Number(blind[i])), temperature, level.cutoff) : chosen;
+    shares = chosen.map((share, i) => book[i] + left * (share + level.oversight * (oblivious[i] - share)));
     if (temperature === 0) shares = sharpened(shares, 0, 0);
   }
   return moves
