@@ -28,7 +28,14 @@ BOT_CASES = [
     if isinstance(case["expect"], list)
 ]
 LADDER = [
-    {"rating": 800, "condition_elo": 700, "site": "lichess", "time_control": "600+0", "temperature": 1.1},
+    {
+        "rating": 800,
+        "condition_elo": 700,
+        "site": "lichess",
+        "time_control": "600+0",
+        "temperature": 1.1,
+        "oversight": 0.3,
+    },
     {"rating": 2400, "condition_elo": 2600, "site": "fide", "temperature": 0, "nerf_scale": 0.3, "nodes": 300},
     {"rating": 1600, "condition_elo": 1600, "site": "lichess", "time_control": "600+0", "cutoff": 0.1},
 ]
@@ -49,12 +56,16 @@ GAMES = [
     ("6k1/p7/8/8/8/8/P7/1R4K1 w - - 40 70", "Rb2 Kh8 Rb1 Kg8 Rb2 Kg7 Rb3 Kh7"),
     ("6k1/p7/8/8/8/8/P7/1R4K1 w - - 0 70", "Rb2 Kh8 Rb1 Kg8 Rb2 Kg7"),  # Rb1 is new, but allows a third time
     (chess.STARTING_FEN, "e4"),  # the opening has its own temperature and prior
+    (chess.STARTING_FEN, "e4 e5 Nf3 Qh4"),  # a piece hangs
+    (chess.STARTING_FEN, "e4 e5 Nf3 Nf6 Bb5 c6"),  # one is threatened, and castling is no king's walk
+    (chess.STARTING_FEN, "e4 e5 Nf3 Nc6 Bb5 a6 Bxc6"),  # a recapture
 ]
 SETTINGS = [
     (Level(), True, 0.6, False),
     (Level(temperature=0.5, opening_temperature=0.8, cutoff=0.2, nerf_scale=0.4), True, None, False),
     (Level(nerf_scale=0).with_temperature(0), False, -0.5, False),
     (Level(temperature=0.4, cutoff=0.05, nodes=50), True, 0.1, True),
+    (Level(cutoff=0.3, nerf_scale=2, oversight=0.4), True, 0, False),
 ]
 
 
@@ -93,7 +104,8 @@ def _move_cases():
         for level, manners, chances, searching in SETTINGS:
             prediction = dataclasses.replace(prediction_of(moves, weights), chances=chances)
             search = _search_of(moves, rng) if searching else None
-            policy = playing_policy(board, prediction, search, level, manners)
+            unstyled = prediction_of(moves, np.roll(weights, 1, 0)) if search and len(moves) % 2 else None
+            policy = playing_policy(board, prediction, search, level, manners, unstyled)
             randoms = [round(rng.random(), 4) for _ in range(20)]
             stream = iter(randoms).__next__
             plays.append(
@@ -103,6 +115,7 @@ def _move_cases():
                     "chances": chances,
                     "search": search
                     and [[found.move.uci(), found.visits, found.value, found.mate] for found in search.moves],
+                    "styled": unstyled is not None,
                     "probabilities": np.round(policy.sum(axis=1), 6).tolist(),
                     "randoms": randoms,
                     "drawn": [" ".join(decode_move(board, moves, policy, stream).tokens) for _ in range(4)],
@@ -136,14 +149,22 @@ def _etiquette_cases():
             }
 
 
-def cases():
+def _think_cases():
     thinker = prediction_of([chess.Move.null()], [[1, 0, 0, 0]])
-    shares = [index / 25 for index in range(25)]
+    for line in ("e4 d5 exd5", "e4 d5 exd5 Qxd5", "e4 d5 exd5 Nf6", "e4 f6 Qh5+ g6"):
+        *moves, last = line.split()
+        board = read_position(chess.STARTING_FEN, moves)
+        move = board.parse_san(last)
+        for share in (0, 0.3, 0.5, 0.96):
+            yield [moves, move.uci(), share, round(etiquette.think_s(board, move, thinker, iter([share]).__next__), 2)]
+
+
+def cases():
     return {
         "levels": list(_level_cases()),
         "moves": list(_move_cases()),
         "etiquette": list(_etiquette_cases()),
-        "think": [[share, round(etiquette.think_s(thinker, iter([share]).__next__), 2)] for share in shares],
+        "think": list(_think_cases()),
         "positions_by_moves_to_mate": {
             str(piece): np.bincount(moves_to_mate(piece).ravel())[:20].tolist() for piece in (chess.ROOK, chess.QUEEN)
         },

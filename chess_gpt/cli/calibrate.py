@@ -11,6 +11,7 @@ from chess_gpt.bundle import Bundle, Manifest, update_manifest
 from chess_gpt.bundle.manifest import unmeasured
 from chess_gpt.bundle.sources import check_changeable
 from chess_gpt.cli.arguments import positive_int
+from chess_gpt.cli.eval_cast import playable
 from chess_gpt.cli.measuring import add_work, games_in, measured_bundle
 from chess_gpt.core.conditions import SITES, Site, TimeControl
 from chess_gpt.core.errors import UserError
@@ -23,11 +24,13 @@ from chess_gpt.evaluate.calibration import (
     Calibration,
     top_level,
 )
+from chess_gpt.evaluate.cast import fit_level
 from chess_gpt.evaluate.faults import people_figures
 from chess_gpt.evaluate.rating import Budget
 from chess_gpt.evaluate.report import table
 from chess_gpt.evaluate.saved import figures_under, saving
-from chess_gpt.play.levels import UNCALIBRATED, Level, level_for, read_levels
+from chess_gpt.play.cast import Cast, read_cast, save_levels
+from chess_gpt.play.levels import UNCALIBRATED, Level, level_for, level_range, read_levels
 
 TIME_CONTROL = "600+0"
 GAMES = 240  # which fix a level's score against the next to within about two points
@@ -43,7 +46,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="tune these and keep the others (default: 400 and up, or a personal bot's own)",
     )
     parser.add_argument(
-        "--games", type=positive_int, default=GAMES, metavar="N", help="for each level (default: %(default)s)"
+        "--cast", type=Path, metavar="FILE", help="leave the bundle, and write the level of each character in this file"
+    )
+    parser.add_argument("--only", nargs="+", default=(), metavar="ID", help="with --cast, these characters")
+    parser.add_argument(
+        "--games",
+        type=positive_int,
+        default=GAMES,
+        metavar="N",
+        help="for each level or character (default: %(default)s)",
     )
     parser.add_argument("--nodes", type=positive_int, default=TOP_NODES, help="of the top level (default: %(default)s)")
     parser.add_argument("--no-search", action="store_true", help="offer only the levels that need none")
@@ -125,14 +136,28 @@ def calibrate(
     print(f"To measure them for the page: chess-gpt eval rating --model {bundle.folder} --save", file=sys.stderr)
 
 
+def _fit_cast(bundle: Bundle, budget: Budget, cast: Cast, only: Sequence[str]) -> None:
+    offered = level_range(bundle.manifest.levels, bundle.manifest.persona)
+    for character in playable(cast, bundle, only):
+        level = fit_level(bundle.folder, character, offered, budget)
+        save_levels(cast, {character.id: level})
+        print(f"{character.name}, rated {character.rating}, plays at level {level}.", flush=True)
+    print(f"To check them: chess-gpt eval cast {cast.path} --model {bundle.folder}", file=sys.stderr)
+
+
 def run(args: argparse.Namespace) -> None:
+    budget = Budget(games=args.games, seed=args.seed, workers=args.workers, seconds=args.seconds)
+    if args.cast:
+        return _fit_cast(measured_bundle(args.model), budget, read_cast(args.cast), args.only)
+    if args.only:
+        raise UserError("--only names characters, so it needs --cast. For some of the levels, use --level.")
     check_changeable(args.model)
     bundle, time_control = measured_bundle(args.model), TimeControl.parse(args.time_control)
     if time_control is None and args.time_control != "-":
         raise UserError(f"{args.time_control!r} is not a time control. Write seconds and increment, as in 600+5.")
     calibrate(
         bundle,
-        Budget(games=args.games, seed=args.seed, workers=args.workers, seconds=args.seconds),
+        budget,
         args.level,
         search=not args.no_search,
         nodes=args.nodes,

@@ -11,7 +11,7 @@ from typing import Any, NoReturn
 from chess_gpt.bundle import Bundle, update_manifest
 from chess_gpt.bundle.manifest import replaced
 from chess_gpt.bundle.sources import check_changeable
-from chess_gpt.cli import eval_match, eval_moves, eval_puzzles, eval_rating, eval_style
+from chess_gpt.cli import eval_cast, eval_match, eval_moves, eval_puzzles, eval_rating, eval_style
 from chess_gpt.cli.measuring import add_model, add_work, measured_bundle
 from chess_gpt.core.errors import UserError
 from chess_gpt.core.plots import plot_path
@@ -26,6 +26,7 @@ MEASURES = {
     "rating": eval_rating,
     "match": eval_match,
     "style": eval_style,
+    "cast": eval_cast,
 }
 
 

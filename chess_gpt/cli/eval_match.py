@@ -13,7 +13,7 @@ from chess_gpt.core.errors import UserError
 from chess_gpt.core.files import write_atomically
 from chess_gpt.core.outputs import claim_outputs
 from chess_gpt.core.request import MAX_ELO
-from chess_gpt.evaluate.contestants import Bot, Contestant, Stockfish
+from chess_gpt.evaluate.contestants import Bot, Contestant, RandomMover, Stockfish
 from chess_gpt.evaluate.matches import match_pgn, match_report, play_match
 from chess_gpt.evaluate.report import Report
 
@@ -36,8 +36,8 @@ _OF_LEVEL: dict[str, Callable[[str], Any]] = {
     "nodes": count,
 }
 _HELP = (
-    "stockfish=ELO, or any of model=MODEL, level=R, goal=win|lose, style=TEXT, manners=off, nerfs=off, resigning=on, "
-    "condition_elo=R, temperature=T, cutoff=C, nerf_scale=S, oversight=P and nodes=N"
+    "random, stockfish=ELO, or any of model=MODEL, level=R, goal=win|lose, style=TEXT, manners=off, nerfs=off, "
+    "resigning=on, condition_elo=R, temperature=T, cutoff=C, nerf_scale=S, oversight=P and nodes=N"
 )
 
 
@@ -52,6 +52,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def read_contestant(text: str, bundle: Bundle) -> Contestant:
+    if text.strip() == "random":
+        return RandomMover()
     words = shlex.shlex(text, posix=True)
     words.whitespace_split, words.escape, words.commenters = True, "", ""  # a Windows path keeps its backslashes
     try:

@@ -13,6 +13,7 @@ from chess_gpt.core.prediction import Prediction
 from chess_gpt.core.programs import find_stockfish
 from chess_gpt.core.score import MATE
 from chess_gpt.evaluate.workers import Model, bundle_of, predict_of
+from chess_gpt.play.cast import Character
 from chess_gpt.play.etiquette import PATIENCE, resigns
 from chess_gpt.play.levels import Goal, Level, level_for
 from chess_gpt.play.player import Player
@@ -39,6 +40,7 @@ class Bot:
     level: Level | int | None = None  # a number is looked up among the bundle's levels
     _: KW_ONLY
     style: str | None = None
+    character: Character | None = None  # whose style, for the colour played, takes the place of `style`
     goal: Goal | None = None
     manners: bool = True
     nerfs: bool = True
@@ -68,6 +70,8 @@ class Bot:
         predictions: list[Prediction] = []
 
         def move(board: chess.Board) -> Turn:
+            if self.character:
+                player.style = self.character.style_text(board.turn)
             choice = player.choose(board)
             predictions.append(choice.prediction)
             if self.resigning and resigns(predictions):
@@ -136,4 +140,12 @@ def nearest_stockfish(elo: float) -> Stockfish:
     return Stockfish(max(weakest, min(round(elo), strongest)))
 
 
-Contestant = Bot | Stockfish
+@dataclass(frozen=True)
+class RandomMover:
+    @contextmanager
+    def new_game(self, seed: str) -> Iterator[Mover]:
+        rng = Random(seed)
+        yield lambda board: Turn(rng.choice(list(board.legal_moves)))
+
+
+Contestant = Bot | Stockfish | RandomMover

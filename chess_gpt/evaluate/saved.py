@@ -24,6 +24,8 @@ def _holding(name: str, figures: dict[str, Any], same: Callable[[int | None], bo
             for rating, found in figures.items()
             if same(int(rating) if rating.isdigit() else None)
         }
+    if "characters" in figures:
+        return figures if all(same(each["rating"]) for each in figures["characters"].values()) else {}
     if "wins" in figures:  # a match; a published one no longer says between whom
         sides = [figures.get("first"), figures.get("second")]
         named = [re.search(r"\blevel=\W*([\d,_]+)", side or "") for side in sides]

@@ -6,8 +6,10 @@
 /** @import { Game, Output } from "./types.js" */
 import { makeContext } from "../play/context.js";
 import { decodeMove } from "../play/decoding.js";
-import { acceptsDraw, offersDraw, resigns, thinkMs } from "../play/etiquette.js";
+import { acceptsDraw, offersDraw, resigns, thinkMs, thinkSeconds } from "../play/etiquette.js";
+import { replay } from "../rules/parse-move.js";
 import { materialLead } from "../rules/pieces.js";
+import { fingerprint } from "../runtime/fingerprint.js";
 import { fenAt, moverOf, sideToMove } from "./record.js";
 
 /** A bundle's worker reports its own crashes, so this only has to outlast a search on a slow phone. */
@@ -42,7 +44,10 @@ export async function reply(model, game, situation, { settings, vocab, thinkEdge
   const [minMs, maxMs] = settings.thinkDelayMs;
   const edgesS = model.manifest?.think_edges_s?.length ? model.manifest.think_edges_s : thinkEdgesS;
   const thinkTime = settings.manners && analysis?.think ? { think: analysis.think, edgesS } : null;
-  const dueMs = startMs + thinkMs(thinkTime, [minMs, maxMs], situation.clockS ?? null, Math.random);
+  const persona = model.manifest?.persona;
+  const position = replay(situation.startFen, situation.moves);
+  const thinkS = thinkTime && (persona?.pace ?? 1) * thinkSeconds(position, decision.uci, thinkTime, Math.random);
+  const dueMs = startMs + thinkMs(thinkS, [minMs, maxMs], situation.clockS ?? null, Math.random);
   await pause(dueMs - performance.now(), situation.signal);
 
   // A position that was set up is there to be played out.
@@ -51,7 +56,7 @@ export async function reply(model, game, situation, { settings, vocab, thinkEdge
   return {
     decision,
     output,
-    resigned: courteous && resigns(predictions),
+    resigned: courteous && resigns(predictions) && luckOf(game) < (persona?.resigns ?? 1),
     drawOffered: courteous && offersDraw(predictions, game.plies.length),
   };
 }
@@ -64,6 +69,9 @@ export function botAcceptsDraw(game, color) {
   const prediction = predictionsOf(game, color).at(-1);
   return prediction ? acceptsDraw(prediction, game.plies.length) : materialLead(fenAt(game), color).points < 0;
 }
+
+/** @type {(game: Game) => number} One draw from 0 up to 1 for the whole game, which outlasts a reload. */
+const luckOf = ({ id }) => (parseInt(fingerprint(id), 36) % 1000) / 1000;
 
 /** @param {Game} game @param {Color} color */
 function predictionsOf(game, color) {

@@ -35,7 +35,14 @@ const RAW = {
   oversight: 0,
   nodes: 0,
 };
-const BLENDED = /** @type {const} */ (["condition_elo", "temperature", "opening_temperature", "cutoff", "nerf_scale", "oversight"]);
+const BLENDED = /** @type {const} */ ([
+  "condition_elo",
+  "temperature",
+  "opening_temperature",
+  "cutoff",
+  "nerf_scale",
+  "oversight",
+]);
 
 // For bundles that were never calibrated.
 const UNCALIBRATED = [

@@ -49,7 +49,9 @@ function noticing(position, moves) {
   const attacked = [...squares].map(
     (piece, square) => piece !== 0 && pieceColor(piece) === turn && position.attacks(square, opposite(turn)),
   );
-  const safe = where((after) => !after.legalMoves().some((reply) => attacked[moveTo(reply)] && winsMaterial(after, reply)));
+  const safe = where(
+    (after) => !after.legalMoves().some((reply) => attacked[moveTo(reply)] && winsMaterial(after, reply)),
+  );
   return 2 * safe.length < moves.length ? safe : []; // if most moves are safe, nothing is threatened
 }
 

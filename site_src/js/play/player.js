@@ -116,7 +116,8 @@ export class Player {
     const search = searches
       ? await this.#playing.inTurn(() => this.#playing.search.run(history, conditions, budget, signal))
       : null;
-    const unstyled = search && style ? await this.#analysis(history, planned, goal, { guided: true, personal: true }) : null;
+    const unstyled =
+      search && style ? await this.#analysis(history, planned, goal, { guided: true, personal: true }) : null;
     return {
       analysis,
       search,

@@ -175,7 +175,13 @@ export function playingPolicy({ position, analysis, search, level, manners, goal
     const [temperature, left] = [temperatureIn(position, level), 1 - sum(book)];
     const chosen = sharpened(mannered, temperature, level.cutoff);
     const blind = level.oversight > 0 ? overlooking(position, legal) : null;
-    const oblivious = blind ? sharpened(weights.map((weight, i) => weight * Number(blind[i])), temperature, level.cutoff) : chosen;
+    const oblivious = blind
+      ? sharpened(
+          weights.map((weight, i) => weight * Number(blind[i])),
+          temperature,
+          level.cutoff,
+        )
+      : chosen;
     shares = chosen.map((share, i) => book[i] + left * (share + level.oversight * (oblivious[i] - share)));
     if (temperature === 0) shares = sharpened(shares, 0, 0);
   }

@@ -6,10 +6,10 @@ import pytest
 import chess_gpt
 from chess_gpt.bundle import DEFAULT_BUNDLE, read_manifest, update_manifest
 from chess_gpt.bundle.manifest import is_measured
-from chess_gpt.cli.calibrate import RATINGS
 from chess_gpt.cli.main import main
 from chess_gpt.cli.measuring import games_in
-from chess_gpt.evaluate.calibration import Calibration, level_at_strength
+from chess_gpt.evaluate.calibration import RATINGS, Calibration, level_at_strength
+from chess_gpt.play.cast import SHIPPED_CAST, read_cast
 from chess_gpt.play.levels import read_levels
 from chess_gpt.search.mcts import STRONGEST_ELO
 
@@ -66,7 +66,7 @@ def test_a_levels_rating_is_saved_beside_the_other_levels(bundle, capsys):
 
 def test_the_likeliest_move_beats_random_moves(bundle, capsys):
     """Any model that plays like people wins nearly all such games, but may be held to a draw in some."""
-    figures = measured(capsys, "match", "temperature=0", "temperature=50 cutoff=0", "--games", 8, "--workers", 1)
+    figures = measured(capsys, "match", "temperature=0", "random", "--games", 8, "--workers", 1)
     assert figures["wins"] > figures["losses"]
     assert figures["score"]["value"] == (figures["wins"] + figures["draws"] / 2) / 8
 
@@ -74,8 +74,7 @@ def test_the_likeliest_move_beats_random_moves(bundle, capsys):
 @pytest.fixture
 def tuned(bundle, monkeypatch):
     """Three levels and their figures. Calibrating finds the weakest setting for any rating, without a game."""
-    monkeypatch.setattr(Calibration, "levels", lambda _, rates: [level_at_strength(rating, 0) for rating in rates])
-    monkeypatch.setattr(Calibration, "top_level", lambda *_: None)
+    monkeypatch.setattr(Calibration, "_level", lambda _, rating, rival: level_at_strength(rating, 0))
     levels = [{"rating": rating, "condition_elo": rating, "nodes": 8 * (rating > 2000)} for rating in (800, 1200, 2400)]
     figures = {
         "moves": {"positions": 1},
@@ -90,7 +89,7 @@ def tuned(bundle, monkeypatch):
 def test_calibrating_one_level_keeps_the_others_and_the_figures_that_still_hold(bundle, tuned):
     assert main(["calibrate", "--model", str(bundle), "--level", "1200", "--no-search"]) == 0
     manifest = read_manifest(bundle)
-    assert (manifest.levels[::2], manifest.levels[1]["temperature"]) == (tuned.levels[::2], 1.3)
+    assert (manifest.levels[::2], manifest.levels[1]["temperature"]) == (tuned.levels[::2], 1.2)
     assert manifest.figures == {
         "moves": tuned.figures["moves"],
         "levels": {"800": {"loss": 1}, "2400": {"loss": 3}},
@@ -109,13 +108,33 @@ def test_calibrating_one_level_of_a_new_bundle_keeps_the_range_that_it_offered(b
 def test_calibrating_them_all_replaces_the_levels_and_drops_their_figures(bundle, tuned):
     assert main(["calibrate", "--model", str(bundle)]) == 0
     manifest = read_manifest(bundle)
-    assert [(level["rating"], level["temperature"]) for level in manifest.levels] == [(each, 1.3) for each in RATINGS]
+    levels = {level.rating: level for level in read_levels(manifest.levels)}
+    assert list(levels) == [*RATINGS, 2600]
+    assert levels[1200] == level_at_strength(1200, 0)
+    assert levels[1600] in read_levels(read_manifest(DEFAULT_BUNDLE).levels)  # the same network needs no match
     assert manifest.figures == {"moves": tuned.figures["moves"], "style": {"reading": {"right": 1}}}
+
+
+def test_a_characters_level_is_fitted_and_then_checked(bundle, tmp_path, capsys):
+    path = shutil.copytree(SHIPPED_CAST.parent, tmp_path / "cast") / SHIPPED_CAST.name
+    stored = json.loads(path.read_bytes())
+    stored["characters"][0] |= {"rating": 400, "level": 1800, "style": ["early_queen"]}
+    path.write_text(json.dumps(stored))
+    first, *others = read_cast(path).characters
+    work = ["--only", first.id, "--games", "4", "--workers", "1", "--model", str(bundle)]
+
+    figures = measured(capsys, "cast", path, *work)["characters"][first.id]
+    assert figures["strength"]["value"] > 500 and "strength" in figures["misses"]
+    assert figures["habits"]["early_queen"]["own"]["value"] >= 0.5
+    assert main(["calibrate", "--cast", str(path), *work]) == 0
+    fitted, *unchanged = read_cast(path).characters
+    assert fitted.level < 1800 and unchanged == others
 
 
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
+        (["cast", "--only", "unicorn"], "no character with the id unicorn"),
         (["moves", "nowhere.pgn"], "nowhere.pgn"),
         (["moves", "short.pgn", "--workers", "1"], "no game reaches ply 10"),
         (["moves", "short.pgn", "--save"], "name the bundle with --model"),
@@ -167,7 +186,7 @@ def test_a_matchs_games_are_written_as_they_were_counted(bundle, tmp_path):
         board = game.start
         for move in game.moves:
             board.push(move)
-        assert board.result(claim_draw=True) == game.info.result
+        assert (board.result() if board.is_checkmate() else "1/2-1/2") == game.info.result
 
 
 @pytest.mark.parametrize(
@@ -178,4 +197,4 @@ def test_calibrating_a_personal_bot_keeps_its_other_levels(flags, owners, kept, 
     update_manifest(bundle, persona={"elo": 1400, "site": "lichess", "time_control": "300+0"})
     assert main(["calibrate", "--model", str(bundle), *flags]) == 0
     levels = read_levels(read_manifest(bundle).levels)
-    assert {level.rating: level.temperature for level in levels} == {owners: 1.3} | dict.fromkeys(kept, 1)
+    assert {level.rating: level.temperature for level in levels} == {owners: 1.2} | dict.fromkeys(kept, 1)

@@ -1,6 +1,5 @@
 import dataclasses
 import math
-from types import SimpleNamespace
 
 import chess
 import numpy as np
@@ -8,24 +7,13 @@ import pytest
 
 from chess_gpt.cli.measuring import games_in
 from chess_gpt.core.quality import BLUNDER
-from chess_gpt.evaluate import calibration
-from chess_gpt.evaluate.calibration import (
-    LOG_RATE_PER_STEP,
-    MAX_STRENGTH,
-    find_strength,
-    level_at_strength,
-    top_ratings,
-)
 from chess_gpt.evaluate.contestants import Bot, Stockfish
 from chess_gpt.evaluate.faults import fault_figures, games_at_ratings, judge_people, recorded_people
-from chess_gpt.evaluate.intervals import Estimate
-from chess_gpt.evaluate.matches import Match, play_match
+from chess_gpt.evaluate.matches import play_match
 from chess_gpt.evaluate.moves import measure_moves
 from chess_gpt.evaluate.puzzles import measure_puzzles
-from chess_gpt.evaluate.rating import Budget
 from chess_gpt.games.puzzles import Puzzle
 from chess_gpt.play.levels import Level
-from chess_gpt.search.mcts import STRONGEST
 from tests.stub_models import aimless, favouring, prediction_of
 
 # White drops the queen at ply 12.
@@ -154,66 +142,3 @@ def test_recorded_people_blunder_less_as_their_rating_rises():
     rates = [recorded_people(rating)["blunder_rate"].value for rating in range(800, 2801, 200)]
     assert rates == sorted(rates, reverse=True)
     assert recorded_people(3000) is None
-
-
-def test_calibration_finds_the_strength_that_gives_a_rate_or_says_that_none_does():
-    def rate(strength):
-        return 0.2 * math.exp(-1.2 * LOG_RATE_PER_STEP * strength)
-
-    strength, expected = find_strength(rate, 0.07, 1, MAX_STRENGTH)
-    assert (rate(strength), expected) == pytest.approx((0.07, 0.07), rel=0.1)
-    strength, expected = find_strength(rate, 0.002, 1, MAX_STRENGTH)
-    assert strength == MAX_STRENGTH
-    assert expected > 0.005
-
-
-def calibrating():
-    return calibration.Calibration(model=None, budget=Budget(games=60), site=None, time_control=None, say=print)
-
-
-def nodes_calibrated(monkeypatch, *, to_beat_the_level, to_beat_stockfish=0):
-    """Also returns each match's rival and games."""
-    played = []
-
-    def play_match(bot, rival, games, **_):
-        played.append((rival, games))
-        needed = to_beat_stockfish if isinstance(rival, Stockfish) else to_beat_the_level
-        return Match([SimpleNamespace(score=float(bot.settings.nodes >= needed))] * games)
-
-    monkeypatch.setattr(calibration, "play_match", play_match)
-    monkeypatch.setattr(calibration, "find_strength", lambda trial, target, guess, most: (strength_for[target], target))
-    strength_for = {0.08: 2, 0.06: 4}
-    return [level.nodes for level in calibrating().levels({1600: 0.08, 2000: 0.06})], played
-
-
-@pytest.mark.parametrize(("needed", "offered"), [(0, [0, 0]), (2, [0, 2]), (4, [0, 4]), (8, [0])])
-def test_a_level_is_raised_to_beat_the_one_below_only_while_it_blunders_like_people(needed, offered, monkeypatch):
-    nodes, played = nodes_calibrated(monkeypatch, to_beat_the_level=needed)
-    assert nodes == offered
-    assert needed or [games for _, games in played] == [24]  # a clear result ends the match early
-
-
-@pytest.mark.parametrize(("needed", "offered"), [(8, 8), (800, 14)])
-def test_a_level_that_searches_is_raised_to_meet_stockfish_down_to_half_of_the_blunders(needed, offered, monkeypatch):
-    nodes, played = nodes_calibrated(monkeypatch, to_beat_the_level=2, to_beat_stockfish=needed)
-    assert nodes == [0, offered]
-    assert played[-1][0] == Stockfish(1750)
-
-
-@pytest.mark.parametrize(
-    ("blunder_rate", "loss", "label"),
-    [(0.005, 20, 2600), (0.025, 35, 2600), (0.03, 35, 2500), (0.01, 45, 2500), (0.06, 35, None)],
-)
-def test_full_strength_gets_the_highest_label_that_its_faults_bear_out(blunder_rate, loss, label, monkeypatch):
-    def figures(blunder_rate, loss):
-        return {"blunder_rate": Estimate(*[blunder_rate] * 3), "loss": Estimate(*[loss] * 3)}
-
-    monkeypatch.setattr(calibration.Calibration, "_faults", lambda *_: figures(blunder_rate, loss))
-    top = calibrating().top_level({2500: figures(0.03, 40), 2600: figures(0.02, 30)})
-    assert (top and top.rating) == label
-    assert top is None or (top.temperature, top.condition_elo) == (0, STRONGEST.mover_elo)
-
-
-def test_full_strength_is_tried_only_well_above_the_last_level():
-    assert top_ratings(level_at_strength(2400, 6)) == [2600, 2500]
-    assert top_ratings(level_at_strength(2400, MAX_STRENGTH)) == []

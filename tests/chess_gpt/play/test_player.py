@@ -64,6 +64,22 @@ def test_a_small_search_keeps_the_whole_repertoire():
     assert {uci: count / 500 for uci, count in counts.items()} == pytest.approx(repertoire, abs=0.06)
 
 
+def test_a_style_holds_through_a_long_search_but_gives_no_piece_away():
+    def predict(queries):
+        """The style asks for a king's move, which is judged a little worse, or else for one that drops the rook."""
+        answers = []
+        for query in queries:
+            (found,) = favouring({query.conditions.style: 30, "h1h2": 3}, rest=1)([query])
+            first = query.history.uci_moves[:1]
+            lead = {("h1h2",): 0.1, ("h1h7",): -0.6}.get(tuple(first), 0) * (-1) ** len(query.history.uci_moves)
+            answers.append(dataclasses.replace(found, chances=lead))
+        return answers
+
+    board, level = chess.Board("4k3/r7/8/8/8/8/8/4K2R w - - 0 40"), Level(temperature=0, nodes=300)
+    chosen = [Player(predict, level, style=style).choose(board).move.uci() for style in (None, "e1f1", "h1h7")]
+    assert chosen == ["h1h2", "e1f1", "h1h2"]
+
+
 def test_a_goal_conditions_the_moves_but_not_the_evaluation():
     def predict(queries):
         aims = {None: ("e2e4", 0.1), "mover": ("d2d4", 0.9), "opponent": ("f2f3", -0.9)}

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 
 import { acceptsDraw, offersDraw, resigns, thinkMs, thinkSeconds } from "../../../site_src/js/play/etiquette.js";
+import { replay } from "../../../site_src/js/rules/parse-move.js";
 import { MANIFEST, readJson } from "../support/games.js";
 
 const python = readJson("tests/fixtures/playing.json");
@@ -14,21 +15,21 @@ test("resigning, draws and think time are Python's", () => {
       expected,
     );
   }
-  for (const [share, seconds] of python.think)
-    assert.ok(Math.abs(thinkSeconds({ think: new Array(12).fill(1 / 12), edgesS }, () => share) - seconds) < 0.01);
+  const thinkTime = { think: new Array(12).fill(1 / 12), edgesS };
+  for (const [moves, uci, share, seconds] of python.think)
+    assert.ok(Math.abs(thinkSeconds(replay(null, moves), uci, thinkTime, () => share) - seconds) < 0.01, uci);
 });
 
 test("the wait follows the think time, within its range and the clock", () => {
-  const inBand = (band) => ({ think: Array.from({ length: 12 }, (_, i) => Number(i === band)), edgesS });
-  const [quick, slow] = [0, 11].map((band) => thinkMs(inBand(band), [200, 1000], null, () => 0.5));
+  const [quick, slow] = [0.25, 200].map((thinkS) => thinkMs(thinkS, [200, 1000], null, Math.random));
   assert.ok(quick > 200 && quick < 300 && slow > 900 && slow < 1000);
-  assert.equal(thinkMs(inBand(11), [200, 1000], 2, Math.random), 100);
+  assert.equal(thinkMs(200, [200, 1000], 2, Math.random), 100);
   assert.equal(thinkMs(null, [0, 0], null, Math.random), 0);
 });
 
 test("think time is drawn between the edges that it is given", () => {
   assert.equal(
-    thinkSeconds({ think: [0, 1], edgesS: [0, 10, 30] }, () => 0.5),
+    thinkSeconds(replay(null, []), "e2e4", { think: [0, 1], edgesS: [0, 10, 30] }, () => 0.5),
     20,
   );
 });

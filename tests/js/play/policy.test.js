@@ -36,17 +36,20 @@ test("the same random numbers give the same tokens as in Python", async () => {
   const config = { temperature: 1, allowNerfTokens: true, forceMate: false };
   for (const { fen, moves, weights, plays } of python.moves) {
     const position = replay(fen, moves);
-    for (const { level, manners, chances, search: found, probabilities, randoms, drawn } of plays) {
+    for (const { level, manners, chances, search: found, styled, probabilities, randoms, drawn } of plays) {
       const search = found && {
         mate: null,
         moves: found.map(([uci, visits, value, mate]) => ({ uci, visits, value, mate })),
       };
+      const ucis = Object.keys(weights);
+      const unstyled = styled ? analysisOf(position, (uci) => weights[ucis.at(ucis.indexOf(uci) - 1)], null) : null;
       const playing = playingPolicy({
         position,
         analysis: analysisOf(position, (uci) => weights[uci], chances),
         search,
         level,
         manners,
+        unstyled,
       });
       Object.keys(weights).forEach((uci, i) => {
         const { probability } = playing.find((move) => move.uci === uci);
