@@ -7,13 +7,14 @@ from chess_gpt.bundle import Bundle, Manifest
 from chess_gpt.bundle.manifest import CUSTOM_NETWORK, is_measured
 from chess_gpt.bundle.sources import check_changeable
 from chess_gpt.cli.arguments import positive_int
-from chess_gpt.cli.calibrate import RATINGS, calibrate
+from chess_gpt.cli.calibrate import calibrate
 from chess_gpt.cli.measuring import add_work, measured_bundle
 from chess_gpt.cli.training_flags import add_machine
+from chess_gpt.evaluate.calibration import RATINGS
 from chess_gpt.evaluate.rating import Budget
 from chess_gpt.play.levels import level_for
 
-POSITIONS, GAMES = 4000, 30
+POSITIONS, GAMES = 4000, 120
 PARTS = ("styles", "levels")
 
 
@@ -23,9 +24,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--only", choices=PARTS, help="levels need Stockfish, and styles need torch")
     add("--from", dest="teacher", default="default", metavar="MODEL", help="whose styles (default: the shipped model)")
     add("--positions", type=positive_int, default=POSITIONS, metavar="N", help="for styles (default: %(default)s)")
-    add("--games", type=positive_int, default=GAMES, metavar="N", help="for each level's trials (default: %(default)s)")
+    add("--games", type=positive_int, default=GAMES, metavar="N", help="for each level (default: %(default)s)")
     add_machine(add)
-    add_work(parser, "begin no more games of a trial after this long")
+    add_work(parser, "begin no more games of a level after about this long")
 
 
 def _untuned(manifest: Manifest) -> list[int]:

@@ -28,10 +28,11 @@ STRENGTH_STEPS = tuple(
     Level(rating=100 * strength, condition_elo=0, temperature=t, cutoff=c, nerf_scale=n, oversight=o, nodes=nodes)
     for strength, (t, c, n, o, nodes) in enumerate(
         (
-            (1.2, 0.01, 3.5, 0.85, 0),
             (1.15, 0.01, 2.9, 0.65, 0),
-            (1.1, 0.01, 2.4, 0.45, 0),
-            (1.1, 0.015, 1.9, 0.2, 0),
+            (1.12, 0.01, 2.65, 0.55, 0),
+            (1.1, 0.01, 2.4, 0.44, 0),
+            (1.1, 0.012, 2.1, 0.31, 0),
+            (1.08, 0.015, 1.8, 0.16, 0),
             (1.05, 0.02, 1.5, 0, 0),
             (0.92, 0.03, 1.15, 0, 0),
             (0.75, 0.045, 1.0, 0, 0),
@@ -44,7 +45,7 @@ STRENGTH_STEPS = tuple(
 MAX_STRENGTH = len(STRENGTH_STEPS) - 1
 MAX_STRENGTH_WITHOUT_SEARCH = max(strength for strength, step in enumerate(STRENGTH_STEPS) if not step.nodes)
 ELO_PER_STRENGTH = 100
-USUAL_STRENGTHS = (1.5, 4.3, 5, 6, 9.5, 12)  # at RATINGS; where each search begins
+USUAL_STRENGTHS = (2, 4.6, 5.2, 7, 10.5, 13)  # at RATINGS; where each search begins
 TOLERANCE_ELO = 75  # a rating is not offered if an end of the scale leaves it further off
 BLUNDER_BAND = (0.5, 1.5)  # as multiples of people's rate
 BLUNDER_NUDGE = 0.4  # in strength; any more would put the score against the next level in doubt
@@ -114,8 +115,8 @@ class Calibration:
     def _level(self, rating: int, rival: Bot) -> Level | None:
         budget = self.budget
 
-        def trial(strength: float, games: int, begun: int) -> list[float]:
-            lot = budget.part(games, seed=f"{rating} {begun}")
+        def trial(strength: float, games: int, number: int) -> list[float]:
+            lot = budget.part(games, seed=f"{rating} {number}")
             scores = duel(self._bot(rating, strength), rival, lot).scores
             self.say(f"{rating}: strength {strength:.2f} scores {np.mean(scores):.0%} against {rival.settings.rating}")
             return scores

@@ -24,8 +24,8 @@ HABIT_RATIO = 2  # how many times as often as a plain level a character must sho
 def fit_level(model: Model, character: Character, offered: tuple[int, int], budget: Budget) -> int:
     """The level, among those `offered`, at which the character holds the plain level of its rating."""
 
-    def trial(level: float, games: int, begun: int) -> list[float]:
-        lot = budget.part(games, seed=f"fit {character.id} {begun}")
+    def trial(level: float, games: int, number: int) -> list[float]:
+        lot = budget.part(games, seed=f"fit {character.id} {number}")
         bot = Bot(model, round(level), character=character)
         return duel(bot, Bot(model, character.rating), lot, opening_plies=0).scores
 

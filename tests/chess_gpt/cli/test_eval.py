@@ -89,7 +89,7 @@ def tuned(bundle, monkeypatch):
 def test_calibrating_one_level_keeps_the_others_and_the_figures_that_still_hold(bundle, tuned):
     assert main(["calibrate", "--model", str(bundle), "--level", "1200", "--no-search"]) == 0
     manifest = read_manifest(bundle)
-    assert (manifest.levels[::2], manifest.levels[1]["temperature"]) == (tuned.levels[::2], 1.2)
+    assert (manifest.levels[::2], manifest.levels[1]["temperature"]) == (tuned.levels[::2], 1.15)
     assert manifest.figures == {
         "moves": tuned.figures["moves"],
         "levels": {"800": {"loss": 1}, "2400": {"loss": 3}},
@@ -197,4 +197,4 @@ def test_calibrating_a_personal_bot_keeps_its_other_levels(flags, owners, kept, 
     update_manifest(bundle, persona={"elo": 1400, "site": "lichess", "time_control": "300+0"})
     assert main(["calibrate", "--model", str(bundle), *flags]) == 0
     levels = read_levels(read_manifest(bundle).levels)
-    assert {level.rating: level.temperature for level in levels} == {owners: 1.2} | dict.fromkeys(kept, 1)
+    assert {level.rating: level.temperature for level in levels} == {owners: 1.15} | dict.fromkeys(kept, 1)
