@@ -12,7 +12,7 @@ from chess_gpt.evaluate.contestants import Bot
 from chess_gpt.evaluate.faults import fault_figures, judge_level
 from chess_gpt.evaluate.fitting import ELO_PER_POINT, Scale, fit
 from chess_gpt.evaluate.rating import Budget, duel
-from chess_gpt.evaluate.workers import GROUP, Model, bundle_of
+from chess_gpt.evaluate.workers import Model, bundle_of
 from chess_gpt.play.levels import Level, on_ladder
 from chess_gpt.search.mcts import STRONGEST, STRONGEST_ELO
 
@@ -124,7 +124,7 @@ class Calibration:
         scale = Scale(least=0, most=self.max_strength, elo_per_unit=ELO_PER_STRENGTH)
         guess = float(np.interp(rating, RATINGS, USUAL_STRENGTHS))
         lead_elo = (rating - (rival.settings.rating or 0)) * ELO_PER_POINT
-        found = fit(trial, scale, guess, lead_elo, budget.games, at_once=GROUP * budget.workers)
+        found = fit(trial, scale, guess, lead_elo, budget.games)
         if abs(found.shortfall_elo) > TOLERANCE_ELO:
             self.say(
                 f"{rating}: not offered, as every setting is too {'weak' if found.shortfall_elo > 0 else 'strong'}"

@@ -14,7 +14,7 @@ from chess_gpt.evaluate.intervals import Estimate, proportion
 from chess_gpt.evaluate.matches import PlayedGame
 from chess_gpt.evaluate.rating import Budget, duel
 from chess_gpt.evaluate.report import Report, table
-from chess_gpt.evaluate.workers import GROUP, Model
+from chess_gpt.evaluate.workers import Model
 from chess_gpt.play.cast import Character
 
 STRENGTH_TOLERANCE = 100  # points from the label
@@ -30,7 +30,7 @@ def fit_level(model: Model, character: Character, offered: tuple[int, int], budg
         return duel(bot, Bot(model, character.rating), lot, opening_plies=0).scores
 
     scale = Scale(least=offered[0], most=offered[1], elo_per_unit=ELO_PER_POINT)
-    found = fit(trial, scale, character.level, 0, budget.games, at_once=GROUP * budget.workers)
+    found = fit(trial, scale, character.level, 0, budget.games)
     return min(max(10 * round(found.setting / 10), offered[0]), offered[1])
 
 

@@ -32,7 +32,7 @@ class Fit:
     shortfall_elo: float  # at an end of the scale, how much too weak it still is; negative if too strong
 
 
-def fit(trial: Trial, scale: Scale, guess: float, lead_elo: float, games: int, *, at_once: int = GROUP) -> Fit:
+def fit(trial: Trial, scale: Scale, guess: float, lead_elo: float, games: int) -> Fit:
     """Stochastic approximation (Robbins and Monro): after each lot of games, the setting moves against the surprise.
 
     Once a lot could have had the lead that is wanted, the moves shrink, and the next `games` are in effect averaged.
@@ -40,7 +40,7 @@ def fit(trial: Trial, scale: Scale, guess: float, lead_elo: float, games: int, *
     aim = 1 / (1 + 10 ** (-lead_elo / 400))
     elo_per_score = 400 / math.log(10) / (aim * (1 - aim))
     setting = wanted = min(max(guess, scale.least), scale.most)
-    lots, counted = math.ceil(games / at_once), 0
+    lots, counted = math.ceil(games / GROUP), 0
     for lot in range(lots + SCOUTING_LOTS):
         scores = trial(setting, math.ceil(games / lots), lot)
         score = proportion(sum(scores), len(scores))
