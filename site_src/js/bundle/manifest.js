@@ -14,7 +14,7 @@
  * @property {Record<string, { sha256: string, bytes: number }>} files
  * @property {number[]} think_edges_s The edges of the think-time head's bands.
  * @property {any} trained_on
- * @property {{ elo: number | null, site: import("../rules/ratings.js").Site | null, time_control: string | null } | null} persona
+ * @property {{ elo: number | null, site: import("../rules/ratings.js").Site | null, time_control: string | null, pace?: number | null, resigns?: number | null } | null} persona
  * @property {any[]} levels
  * @property {any} figures
  * @property {any} style
