@@ -167,7 +167,7 @@ def _stored(path: Path) -> dict[str, Any]:
     except (ValueError, RecursionError) as error:
         raise UserError(f"it is not JSON: {error}.") from error
     if isinstance(stored, dict) and stored.get("format", FORMAT) != FORMAT:
-        raise UserError(f"its format is {stored['format']!r:.20}, and this chess-gpt reads {FORMAT}. Upgrade it.")
+        raise UserError(f"its format is {stored['format']!r:.20}, and this chess-gpt reads only the number {FORMAT}.")
     fields = _fields(stored, ("characters",), ("format", "pictures"))
     if not (isinstance(fields["characters"], list) and len(fields["characters"]) <= MAX_CHARACTERS):
         raise UserError(f'"characters" must be a list of at most {MAX_CHARACTERS}.')
