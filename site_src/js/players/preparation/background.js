@@ -1,17 +1,14 @@
 // Runs each preparation once, whichever screen is open, and stores it when it is finished.
 
 /** @import { App } from "../../app.js" */
-/** @import { Model } from "../../play/types.js" */
 /** @import { Color } from "../../rules/moves.js" */
 /** @import { Player } from "../service.js" */
 /** @import { Find } from "./finds.js" */
 /** @import { Progress } from "./search.js" */
-/** @import { Forecast } from "./traps.js" */
+/** @import { Forecaster } from "./traps.js" */
 import { effect, signal } from "@preact/signals";
 import { MODEL_FILE } from "../../bundle/manifest.js";
-import { makeContext } from "../../play/context.js";
 import { loadJudge } from "../../review/loading.js";
-import { replay } from "../../rules/parse-move.js";
 import { breathe } from "../../runtime/async.js";
 import { messageOf } from "../../runtime/errors.js";
 import { playerListOf } from "../player-list.js";
@@ -22,8 +19,6 @@ import { findErrors } from "./search.js";
 
 /** Raise it when the same games would give other finds. */
 const RULES = 1;
-/** Your moves are drawn from those of people of this rating. */
-const YOUR_ELO = 2200;
 
 /** @type {Map<string, Preparation>} By player and colour. */
 const preparations = new Map();
@@ -76,27 +71,16 @@ async function findAll(app, { id, summary }, color, signal, tell) {
 
   const [judge, repeated] = await Promise.all([loadJudge(app), service.repeats(id, color)]);
   tell({ caveat: judge.caveat });
-  const { elo = null, site, time_control: timeControl } = summary.persona ?? {};
-  /** @type {Forecast | undefined} */
-  const forecast =
-    bot &&
-    (async (moves, whose) => {
-      const model = /** @type {Required<Model>} */ (await app.models.load(bot));
-      const analysis = await (whose === "theirs"
-        ? model.forecast({ moves, signal }, { moverElo: elo, opponentElo: elo, site, timeControl })
-        : model.analyse(makeContext({ moves, level: YOUR_ELO, signal }, app.models.vocab)));
-      return analysis.moves;
-    });
-  /** @param {readonly string[]} line */
-  async function count(line) {
-    const { games, moves } = await service.tree(id, color, replay(null, line.slice(0, -1)).fen());
-    return { times: moves.find(({ uci }) => uci === line.at(-1))?.games ?? 0, of: games };
-  }
-
+  const sources = {
+    judge,
+    model: bot && (() => /** @type {Promise<Forecaster>} */ (app.models.load(bot))),
+    movesAt: async (/** @type {string} */ fen) => (await service.tree(id, color, fen)).moves,
+    signal,
+  };
   /** @type {Find[]} */
   let finds = [];
   let told = { stage: "", progress: 0 };
-  for await (const news of findErrors({ color, ...repeated }, { judge, forecast, count, signal })) {
+  for await (const news of findErrors({ color, persona: summary.persona, ...repeated }, sources)) {
     if (news.finds !== finds || news.stage !== told.stage || news.progress > told.progress + 0.02) tell((told = news));
     finds = news.finds;
     await breathe();

@@ -1,11 +1,11 @@
 // Finds a player's errors in one colour: first those that they repeat, and then those that their bot predicts.
 
 /** @import { Judge } from "../../review/judge.js" */
-/** @import { Color } from "../../rules/moves.js" */
 /** @import { Find } from "./finds.js" */
-/** @import { Repeat, Weights } from "./repeats.js" */
-/** @import { Forecast } from "./traps.js" */
+/** @import { Repeat } from "./repeats.js" */
+/** @import { Forecaster, Rival } from "./traps.js" */
 import { replay } from "../../rules/parse-move.js";
+import { sum } from "../statistics.js";
 import { placeOf } from "../tree.js";
 import { Checker } from "./checking.js";
 import { isSound, kindOf, PLAN_LINES, ranked } from "./finds.js";
@@ -16,8 +16,8 @@ import { TrapSearch } from "./traps.js";
 /**
  * @typedef {object} Sources
  * @property {Pick<Judge, "lines" | "evaluate">} judge
- * @property {Forecast} [forecast] Without it, nothing is predicted.
- * @property {(line: readonly string[]) => Promise<Pick<Repeat, "times" | "of">>} count Their games with its last move.
+ * @property {() => Promise<Forecaster>} [model] Their bot's. Without it, nothing is predicted.
+ * @property {(fen: string) => Promise<{ uci: string, games: number }[]>} movesAt What they have played there.
  * @property {AbortSignal} signal
  */
 
@@ -30,11 +30,11 @@ const keyOf = (line) => placeOf(replay(null, line.slice(0, -1))) + line[line.len
 
 /**
  * Yields the ranked finds as they grow.
- * @param {{ color: Color, repeats: readonly Repeat[], weights: Weights }} player
+ * @param {Rival & { repeats: readonly Repeat[] }} player
  * @param {Sources} sources
  * @returns {AsyncGenerator<Progress>}
  */
-export async function* findErrors({ color, repeats, weights }, { judge, forecast, count, signal }) {
+export async function* findErrors({ repeats, ...rival }, { judge, model, movesAt, signal }) {
   const checker = new Checker(judge, signal);
   /** @type {Find[]} */
   let finds = [];
@@ -47,18 +47,25 @@ export async function* findErrors({ color, repeats, weights }, { judge, forecast
     }
     yield { stage: "seen", progress: (index + 1) / repeats.length, finds };
   }
-  if (!forecast) return;
+  if (!model) return;
 
   yield { stage: "predicted", progress: 0, finds };
   const judged = new Set(repeats.map(({ ways }) => keyOf(ways[0].line)));
-  const search = new TrapSearch(color, weights, forecast);
+  const search = new TrapSearch(rival, model, signal);
   for (let round = 0; round < MAX_ROUNDS; round++) {
     const suspects = await search.next(ROUND);
     for (const [index, { line, chance }] of suspects.entries()) {
       const followsAnError = finds.some((find) => find.line.every((uci, ply) => uci === line[ply]));
       const loss = !judged.has(keyOf(line)) && !followsAnError && (await checker.errorIn(line));
       const way = loss && (await checker.bestWay([{ line, chance }]));
-      if (way && isSound(way)) finds = ranked([...finds, { ...way, ...loss, ...(await count(line)), corrected: null }]);
+      if (way && isSound(way)) {
+        const played = await movesAt(replay(null, line.slice(0, -1)).fen());
+        const [times, of] = [
+          played.find(({ uci }) => uci === line.at(-1))?.games ?? 0,
+          sum(played.map(({ games }) => games)),
+        ];
+        finds = ranked([...finds, { ...way, ...loss, times, of, corrected: null }]);
+      }
       yield { stage: "predicted", progress: (round + (index + 1) / suspects.length) / MAX_ROUNDS, finds };
     }
     if (finds.filter((find) => kindOf(find) === "sound").length >= PLAN_LINES) return;
