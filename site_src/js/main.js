@@ -24,6 +24,7 @@ const config = siteConfig();
 const storage = openStorage(config.id, (text) => notify(text, { kind: "error" }));
 const app = makeApp({
   bots: [...siteBots(config), ...playerBots(config, storage.device.read(PLAYERS_KEY))],
+  cast: config.cast,
   storage,
   ratingScales: config.ratingScales,
   thinkEdgesS: config.thinkEdgesS,

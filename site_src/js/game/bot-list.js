@@ -78,6 +78,7 @@ export class BotList {
     const unbegun = opponentSeat(game) && !isBegun(game);
     if ("botId" in patch && !("personalLevel" in patch))
       this.#settings.remember({ personalLevel: null }, { lasting: false });
+    if ("botId" in patch && !("character" in patch)) this.#settings.remember({ character: null }, { lasting: false });
     if ("botId" in patch) this.#changeOpponent();
     // After a failure there is no next move to wait for, and the change may be the cure.
     if (unbegun || (this.#store.state.failure && !isPlayersTurn(game))) this.#reseat();

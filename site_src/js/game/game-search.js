@@ -23,10 +23,11 @@ const plain = (text) =>
 
 /**
  * @param {readonly GameRow[]} rows
+ * @param {(row: GameRow, elo: number) => number} [shown] A rating as the list shows it.
  * @returns {(query: string) => readonly GameRow[]} Those in which each word begins a name, a rating, the result, the
  *   player's colour, the month, the year or one of the first moves.
  */
-export function gameSearch(rows) {
+export function gameSearch(rows, shown = (_, elo) => elo) {
   const format = new Intl.DateTimeFormat(undefined, { month: "long" });
   const months = Array.from({ length: 12 }, (_, month) => format.format(new Date(2000, month)));
   /** @type {Map<string, string>} Most of the parts come again and again. */
@@ -50,7 +51,7 @@ export function gameSearch(rows) {
     const facts = [standingOf(row), outcome?.reason, player && COLOR_NAMES[player], rated && "rated"];
     const parts = [w.name, b.name, months[date.getMonth()], ...facts].map((part) => wordsOf(part || ""));
     const moves = opening.toLowerCase().replace(/[-=]/g, " ");
-    return `${parts.join("")} ${w.elo ?? ""} ${b.elo ?? ""} ${date.getFullYear()} ${moves}`;
+    return `${parts.join("")} ${[w, b].map(({ elo }) => (elo ? shown(row, elo) : "")).join(" ")} ${date.getFullYear()} ${moves}`;
   }
   /** @type {string[] | undefined} */
   let texts;

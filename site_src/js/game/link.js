@@ -33,6 +33,7 @@ const sideName = (/** @type {Color} */ color) => COLOR_NAMES[color].toLowerCase(
 /** @type {[parameter: string, setting: keyof Settings, parse: (text: string) => unknown][]} */
 const SHARED = [
   ["bot", "botId", asText],
+  ["character", "character", asText],
   ["level", "level", asNumber],
   ["clock", "timeControl", asTimeControl],
   ["style", "style", asText],
@@ -55,8 +56,8 @@ export function linkToPlay(game, color, settings = opponentOf(game, color)) {
 
 /** @param {Game} game @param {Color} color @returns {Partial<Settings>} */
 export function opponentOf({ seats, timeControl }, color) {
-  const { modelId, elo, settings } = seats[opposite(color)];
-  return { ...settings, botId: modelId, level: elo, timeControl };
+  const { modelId, character, elo, settings } = seats[opposite(color)];
+  return { ...settings, botId: modelId, character: character ?? null, level: elo, timeControl };
 }
 
 /**

@@ -7,6 +7,7 @@ export const UNRATED_BY = {
   untrained: "the opponent is not a trained bot",
   altered: "the bot has a style or altered settings",
   change: "the opponent or its level was changed",
+  coach: "it is a coached game",
   hint: "you took a hint",
   takeback: "you took a move back",
   analysis: "you saw its analysis",

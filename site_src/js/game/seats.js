@@ -1,5 +1,6 @@
 // How the settings become a game's seats, and what a model is told about the game.
 
+/** @import { Character } from "../config.js" */
 /** @import { Situation } from "../play/types.js" */
 /** @import { Color } from "../rules/moves.js" */
 /** @import { UnratedBy } from "./rated.js" */
@@ -15,7 +16,7 @@ import { alterations, botSettingsOf, validSettings } from "./settings.js";
 
 export const DEFAULT_LEVEL = 1500;
 
-/** @typedef {Pick<State, "settings" | "bot" | "ratingScales">} Setup */
+/** @typedef {Pick<State, "settings" | "bot" | "cast" | "ratingScales">} Setup */
 
 /** @type {(setup: Omit<Setup, "bot">) => number | null} On Lichess's scale. */
 export const playerElo = ({ settings, ratingScales }) =>
@@ -44,6 +45,21 @@ export const botSeat = (setup, level) => ({
   settings: botSettingsOf(setup.settings),
 });
 
+/** @type {(state: Pick<State, "cast">, seat: Pick<Seat, "character">) => Character | undefined} */
+export const characterIn = ({ cast }, { character }) => cast.find(({ id }) => id === character);
+
+/** @type {(setup: Setup) => Character | undefined} None for a custom opponent. */
+export const chosenCharacter = ({ cast, settings, bot }) =>
+  cast.find(({ id, botId }) => id === settings.character && botId === bot.id);
+
+/** @type {(setup: Setup) => Seat & Required<Pick<Seat, "settings">>} Of the character, or else of the custom opponent. */
+export function chosenSeat(setup) {
+  const [character, settings] = [chosenCharacter(setup), botSettingsOf(setup.settings)];
+  if (!character) return { ...botSeat(setup), settings };
+  const { id, name, botId, rating } = character;
+  return { name, modelId: botId, elo: rating, character: id, settings: { ...settings, style: null } };
+}
+
 /** @type {(game: Game) => Seat | null} The bot's, in a game that the player has yet to finish. */
 export const opponentSeat = (game) => (game.player && !game.outcome ? game.seats[opposite(game.player)] : null);
 
@@ -60,15 +76,18 @@ export function seated(game, setup) {
   const standsIn = setup.settings.botId !== null && setup.settings.botId !== setup.bot.id;
   if (standsIn && isBegun(game) && before.modelId !== setup.bot.id) return game;
 
-  const [you, them] = [personSeat(PLAYER_NAME, playerElo(setup)), botSeat(setup)];
+  const [you, them] = [personSeat(PLAYER_NAME, playerElo(setup)), chosenSeat(setup)];
   const seats = game.player === "w" ? { w: you, b: them } : { w: them, b: you };
-  const changed = isBegun(game) && (before.modelId !== them.modelId || before.elo !== them.elo);
+  const changed = isBegun(game) && !isSameOpponent(before, them);
   const cause = unratedSetup(game, setup) ?? (changed ? "change" : null);
   const afresh = isBegun(game) || wasHelped(game) ? {} : { rated: true, unratedBy: null };
   const next = cause ? unrated({ ...game, ...afresh, seats }, cause) : { ...game, ...afresh, seats };
   const same = next.unratedBy === game.unratedBy && next.rated === game.rated;
   return same && JSON.stringify(seats) === JSON.stringify(game.seats) ? game : next;
 }
+
+/** @type {(a: Seat, b: Seat) => boolean} Whatever their settings. */
+export const isSameOpponent = (a, b) => a.modelId === b.modelId && a.elo === b.elo && a.character === b.character;
 
 /**
  * As `seated`, but a rated game under way keeps its opponent, since the player has not agreed to unrate it.
@@ -81,10 +100,11 @@ export function seatedIfHarmless(game, setup) {
 }
 
 /** @type {(game: Game, setup: Setup) => UnratedBy | null} */
-function unratedSetup(game, { bot, settings }) {
+function unratedSetup(game, setup) {
   if (game.kind !== "play") return "position";
-  if (!bot.manifest) return "untrained";
-  return alterations(settings).length > 0 ? "altered" : null;
+  if (!setup.bot.manifest) return "untrained";
+  if (alterations(chosenSeat(setup).settings).length > 0) return "altered";
+  return setup.settings.coach ? "coach" : null;
 }
 
 /**
@@ -96,6 +116,8 @@ function unratedSetup(game, { bot, settings }) {
 export function settingsToKeep(game, setup) {
   const seat = opponentSeat(game);
   if (!seat) return {};
+  if (characterIn(setup, seat))
+    return validSettings({ botId: seat.modelId, character: seat.character, ...seat.settings, style: undefined });
   const bot = setup.bots.find(({ id }) => id === seat.modelId);
   const sameLevel = seat.elo === null || (bot && seat.elo === levelOf({ ...setup, bot }));
   const persona = bot?.manifest?.persona;
@@ -104,7 +126,7 @@ export function settingsToKeep(game, setup) {
     : sameLevel
       ? {}
       : { level: seat.elo };
-  return validSettings({ botId: seat.modelId, ...level, ...seat.settings });
+  return validSettings({ botId: seat.modelId, character: null, ...level, ...seat.settings });
 }
 
 /**
@@ -134,19 +156,20 @@ export function situationOf(game, plies, setup) {
   const [seat, otherSeat] = [game.seats[mover], game.seats[opposite(mover)]];
   const isBot = seat.modelId !== null;
   const { style, goal, manners } = seat.settings ?? settings;
+  const plays = characterIn(setup, seat)?.plays;
   const clockMs = plies.length === game.plies.length ? game.clocksMs?.[mover] : plies.at(-2)?.clockMs;
   return {
     startFen: game.startFen === START_FEN ? null : game.startFen,
     moves: plies.map((ply) => ply.san),
     qualities: plies.map((ply) => ply.quality),
-    level: seat.elo ?? (isBot ? null : (otherSeat.elo ?? levelOf(setup))),
+    level: plays?.level ?? seat.elo ?? (isBot ? null : (otherSeat.elo ?? levelOf(setup))),
     opponent:
       game.player === opposite(mover)
         ? { rating: settings.rating, site: settings.site }
         : { rating: otherSeat.elo, site: null },
     timeControl: game.timeControl,
     clockS: clockMs == null ? null : clockMs / 1000,
-    style: isBot ? style : null,
+    style: isBot ? plays?.[mover] || style : null,
     goal: isBot ? goal : null,
     manners,
   };

@@ -3,6 +3,7 @@
 /**
  * @typedef {object} Settings
  * @property {string | null} botId Null follows the site's first bot.
+ * @property {string | null} character The id of one of the cast, who takes the place of the level and the style.
  * @property {"w" | "b" | "random"} color For the next game.
  * @property {string | null} timeControl For the next game, as in PGN: "600+5".
  * @property {string | null} name The player's, in the games that they share.
@@ -19,6 +20,8 @@
  * @property {"win" | "lose" | null} goal
  * @property {boolean} manners
  * @property {boolean} hideSpoilers Until the game ends.
+ * @property {boolean} coach Whether threats and blunders are pointed out. Games are then unrated.
+ * @property {boolean} asked Whether the question about their rating has been answered or skipped.
  * @property {boolean} sound
  * @property {boolean} premoves
  * @property {"light" | "dark" | null} theme Null follows the device.
@@ -34,6 +37,7 @@ export const SITE_NAMES = { lichess: "Lichess", "chess.com": "Chess.com", fide: 
 /** @returns {Settings} */
 export const defaultSettings = () => ({
   botId: null,
+  character: null,
   color: "w",
   timeControl: null,
   name: null,
@@ -49,7 +53,9 @@ export const defaultSettings = () => ({
   timeoutMs: 15_000,
   goal: null,
   manners: true,
-  hideSpoilers: false,
+  hideSpoilers: true,
+  coach: false,
+  asked: false,
   sound: true,
   premoves: true,
   theme: null,
@@ -102,6 +108,7 @@ const rating = optional(
 /** @type {Record<keyof Settings, Rule>} */
 const RULES = {
   botId: optional("text", (value) => typeof value === "string"),
+  character: optional("text", (value) => typeof value === "string"),
   color: oneOf("w", "b", "random"),
   timeControl: optional("seconds and an increment, such as 600+5", (value) => /^[1-9]\d{0,4}\+\d{1,3}$/.test(value)),
   name: text(MAX_NAME_LENGTH),
@@ -124,6 +131,8 @@ const RULES = {
   goal: oneOf("win", "lose", null),
   manners: flag,
   hideSpoilers: flag,
+  coach: flag,
+  asked: flag,
   sound: flag,
   premoves: flag,
   theme: oneOf("light", "dark", null),
@@ -152,4 +161,20 @@ export function checkSetting(name, value, label = name) {
  */
 export function validSettings(stored) {
   return Object.fromEntries(Object.entries(stored ?? {}).filter(([name, value]) => ruleFor(name)?.accepts(value)));
+}
+
+/**
+ * Throws the cause if it is no rating.
+ * @param {string} typed Lichess marks a provisional one with "?", and some people write a thousands separator.
+ * @returns {number | null} Null for no text.
+ */
+export function parseRating(typed) {
+  const text = typed
+    .normalize("NFKC")
+    .trim()
+    .replace(/\?$/, "")
+    .replace(/^(\d)[,.\s'’](\d{3})$/, "$1$2");
+  if (text === "") return null;
+  checkSetting("rating", /^\d+$/.test(text) ? Number(text) : text);
+  return Number(text);
 }

@@ -2,6 +2,7 @@
 /** @import { SiteStorage } from "../storage/local.js" */
 /** @import { Archive } from "./archive.js" */
 /** @import { BotList } from "./bot-list.js" */
+/** @import { Ladder } from "./ladder.js" */
 /** @import { Referee } from "./referee.js" */
 /** @import { SavedSettings } from "./saved-settings.js" */
 /** @import { Settings } from "./settings.js" */
@@ -21,6 +22,7 @@ export class Starter {
   #botList;
   #referee;
   #archive;
+  #ladder;
   #local;
   #notify;
 
@@ -31,15 +33,17 @@ export class Starter {
    * @param {BotList} parts.botList
    * @param {Referee} parts.referee
    * @param {Archive} parts.archive
+   * @param {Ladder} parts.ladder
    * @param {SiteStorage} parts.local
    * @param {Notify} parts.notify
    */
-  constructor({ store, settings, botList, referee, archive, local, notify }) {
+  constructor({ store, settings, botList, referee, archive, ladder, local, notify }) {
     this.#store = store;
     this.#settings = settings;
     this.#botList = botList;
     this.#referee = referee;
     this.#archive = archive;
+    this.#ladder = ladder;
     this.#local = local;
     this.#notify = notify;
     settings.onUpdate((patch) => this.#applySettings(patch));
@@ -51,11 +55,15 @@ export class Starter {
     const firstBefore = this.#local.read("firstBot");
     const isNew = firstBefore !== null && firstBefore !== first.id;
     if (firstBefore !== first.id) this.#local.write("firstBot", first.id);
-    if (isNew) this.#settings.remember({ botId: null });
+    if (isNew) this.#settings.remember({ botId: null, character: null });
     const saved = this.#archive.loadCurrent();
     if (saved?.player) {
       this.#reopen(saved, isNew ? {} : this.#settings.ofTab());
     } else {
+      // A site that leads with a bot of its own keeps that in front.
+      const { next } = this.#ladder;
+      if (next?.botId === first.id && !this.#local.read("settings")?.character && !this.#store.state.settings.botId)
+        this.#settings.remember({ character: next.id });
       this.#botList.loadChosen();
       this.newGame();
     }
@@ -88,7 +96,15 @@ export class Starter {
     const bot = this.#store.state.bots.find(({ id }) => id === botId);
     if (!bot) throw new Error("That opponent is not on this site.");
     const levels = bot.manifest?.persona ? { personalLevel: level ?? null } : level === undefined ? {} : { level };
-    this.#settings.remember({ botId, ...levels }, { lasting: false });
+    this.#settings.remember({ botId, character: null, ...levels }, { lasting: false });
+    this.#botList.loadChosen();
+  }
+
+  /** @param {string} id Of one of the cast, for a game that is about to be started. Throws if there is none such. */
+  chooseCharacter(id) {
+    const character = this.#store.state.cast.find((each) => each.id === id);
+    if (!character) throw new Error("That opponent is not on this site.");
+    this.#settings.remember({ botId: character.botId, character: id });
     this.#botList.loadChosen();
   }
 

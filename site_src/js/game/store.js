@@ -6,7 +6,7 @@ export class Store {
   /** @type {import("@preact/signals").Signal<State>} */
   #state;
 
-  /** @param {Pick<State, "game" | "settings" | "ratingScales" | "bots" | "bot">} start */
+  /** @param {Pick<State, "game" | "settings" | "ratingScales" | "bots" | "cast" | "bot">} start */
   constructor(start) {
     this.#state = signal({
       ...start,

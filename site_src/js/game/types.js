@@ -1,6 +1,7 @@
 // The records that the game layer hands to the views. All are immutable: a change makes a new object, so a
 // view can tell what changed with `!==`.
 
+/** @import { Character } from "../config.js" */
 /** @import { Model } from "../play/types.js" */
 /** @import { Color } from "../rules/moves.js" */
 /** @import { Scales } from "../rules/ratings.js" */
@@ -33,6 +34,7 @@
  * @property {string} name
  * @property {string | null} modelId Null for a person.
  * @property {number | null} elo On Lichess's scale: a bot's level, or a person's rating.
+ * @property {string} [character] The id of the one of the cast that the bot plays.
  * @property {import("./settings.js").BotSettings} [settings] A bot's. An unrated game that was saved in format 1 has none.
  */
 
@@ -70,6 +72,7 @@
  * @property {import("./settings.js").Settings} settings
  * @property {Scales} ratingScales The site's.
  * @property {readonly Bot[]} bots
+ * @property {readonly Character[]} cast Weakest first.
  * @property {Bot} bot The chosen one.
  * @property {Model | null} model The chosen bot's model, once loaded.
  * @property {{ loaded: number, total: number } | null} download

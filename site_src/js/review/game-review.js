@@ -113,6 +113,14 @@ export class GameReview {
    * @param {AbortSignal} signal
    */
   async run(signal) {
+    const judge = await this.judge(signal);
+    await this.#explain(judge, signal);
+    this.#set({ explained: true });
+    await this.#checkDrills(judge, signal);
+  }
+
+  /** @param {AbortSignal} signal The first part of `run`: the marks and the drills, with nothing asked of the model. */
+  async judge(signal) {
     const { game } = this;
     const loading = this.state.judge ?? loadJudge(this.#parts, game.startFen);
     const [judge] = await Promise.all([loading, this.state.review ?? this.#readEvals()]);
@@ -124,9 +132,7 @@ export class GameReview {
 
     // A game in progress has not yet shown which of its last moves are mistakes.
     if (game.player && game.outcome) await this.keep(game.player, { asked: false });
-    await this.#explain(judge, signal);
-    this.#set({ explained: true });
-    await this.#checkDrills(judge, signal);
+    return judge;
   }
 
   /**

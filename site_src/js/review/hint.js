@@ -24,8 +24,6 @@ export async function hintFor(parts, game) {
   return { uci: line[0], steps: line.length > 0 ? hintSteps(game, line, score) : [], caveat: judge.caveat };
 }
 
-export const bestMove = hintFor;
-
 /**
  * What the other side would do if the side to move did nothing.
  * @param {Parts} parts

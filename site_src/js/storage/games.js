@@ -155,7 +155,7 @@ export const openingOf = (moves) => moves.slice(0, OPENING_PLIES).join(" ");
 
 /** @type {(saved: SavedGame) => RowEntry} */
 function entryOf({ id, kind, startedAt, seats, player, rated, outcome, timeControl, moves }) {
-  const [w, b] = [seats.w, seats.b].map(({ name, modelId, elo }) => ({ name, modelId, elo }));
+  const [w, b] = [seats.w, seats.b].map(({ name, modelId, elo, character }) => ({ name, modelId, elo, character }));
   const [plies, opening] = [moves.length, openingOf(moves)];
   /** @type {GameRow} */
   const row = { id, kind, startedAt, seats: { w, b }, player, rated, outcome, timeControl, plies, opening };

@@ -1,7 +1,8 @@
 // How a game's level, clock and result are put to the player.
 
-/** @import { Game } from "../game/types.js" */
+/** @import { Game, Seat, State } from "../game/types.js" */
 import { winFor } from "../game/record.js";
+import { shownLevel } from "../game/scale.js";
 
 /** @type {[below: number, name: string][]} */
 const LEVEL_NAMES = [
@@ -13,8 +14,12 @@ const LEVEL_NAMES = [
   [Infinity, "Master"],
 ];
 
-/** @type {(level: number) => string} "Club · 1500" */
-export const levelLabel = (level) => `${LEVEL_NAMES.find(([below]) => level < below)?.[1]} · ${level}`;
+/** @type {(state: State, level: number) => string} "Club · 1500" */
+export const levelLabel = (state, level) =>
+  `${LEVEL_NAMES.find(([below]) => level < below)?.[1]} · ${shownLevel(state, level)}`;
+
+/** @type {(state: State, seat: Seat) => string} A bot's name and rating. */
+export const opponentLabel = (state, { name, elo }) => (elo ? `${name} ${shownLevel(state, elo)}` : name);
 
 /** @param {string | null} timeControl */
 export function clockLabel(timeControl) {

@@ -5,10 +5,11 @@
 import { Fragment, h } from "preact";
 import { useState } from "preact/hooks";
 import { DEFAULT_LEVEL, levelOf, playerElo } from "../game/seats.js";
-import { defaultSettings, MAX_NAME_LENGTH, MAX_RATING, MIN_RATING, SITE_NAMES } from "../game/settings.js";
+import { defaultSettings, MAX_NAME_LENGTH, MAX_RATING, MIN_RATING, parseRating, SITE_NAMES } from "../game/settings.js";
 import { messageOf } from "../runtime/errors.js";
-import { ErrorText, Fold, Segmented, Select, TextField, Toggle } from "./controls.js";
+import { Button, ErrorText, Fold, Segmented, Select, TextField, Toggle } from "./controls.js";
 import { lazy } from "./lazy.js";
+import { openPeople } from "./settings-dialog.js";
 
 const Backup = lazy(async () => (await import("./backup.js")).Backup);
 
@@ -35,14 +36,19 @@ export function Settings({ app }) {
   return h(
     Fragment,
     null,
+    h(
+      "div",
+      { class: "field-row" },
+      h(TextField, {
+        label: "Your name, here and in games that you share",
+        value: settings.name ?? "",
+        placeholder: "Anonymous",
+        maxLength: MAX_NAME_LENGTH,
+        onChange: (text) => app.settings.update({ name: text.trim() || null }),
+      }),
+      h(Button, { icon: "person", onClick: openPeople }, "People"),
+    ),
     h(Rating, { app }),
-    h(TextField, {
-      label: "Your name, in games that you share",
-      value: settings.name ?? "",
-      placeholder: "Anonymous",
-      maxLength: MAX_NAME_LENGTH,
-      onChange: (text) => app.settings.update({ name: text.trim() || null }),
-    }),
     h("h3", { class: "eyebrow" }, "Look and sound"),
     h(Segmented, { label: "Theme", options: THEMES, ...bound("theme") }),
     h(Segmented, { label: "Board", options: BOARDS, ...bound("board") }),
@@ -54,7 +60,11 @@ export function Settings({ app }) {
       value: settings.thinkDelayMs[1] === 0,
       onChange: (on) => app.settings.update({ thinkDelayMs: on ? [0, 0] : defaultSettings().thinkDelayMs }),
     }),
-    h(Toggle, { label: "Hide the bot's ?? marks until the game ends", ...bound("hideSpoilers") }),
+    h(Toggle, {
+      label: "Show the bot's ?? marks during play",
+      value: !settings.hideSpoilers,
+      onChange: (on) => app.settings.update({ hideSpoilers: !on }),
+    }),
     h(Fold, { title: "Backup" }, h(Backup, { app })),
     h(
       "p",
@@ -72,16 +82,8 @@ function Rating({ app }) {
 
   /** @param {string} typed */
   function setRating(typed) {
-    // Lichess marks a provisional rating with "?", and some people write a thousands separator.
-    const text = typed
-      .normalize("NFKC")
-      .trim()
-      .replace(/\?$/, "")
-      .replace(/^(\d)[,.\s'](\d{3})$/, "$1$2");
     try {
-      app.settings.update({
-        rating: text === "" ? null : /** @type {number} */ (/^\d+$/.test(text) ? Number(text) : text),
-      });
+      app.settings.update({ rating: parseRating(typed) });
       setError("");
     } catch (fault) {
       setError(messageOf(fault));
@@ -115,10 +117,10 @@ function Rating({ app }) {
       h(
         "p",
         { class: "muted small", id: "rating-note" },
-        `${rating} on ${SITE_NAMES[site]} is about ${playerElo(app.state)} on Lichess's scale, which the levels use. This is a rule of thumb, good to about 150 points.`,
+        `${rating} on ${SITE_NAMES[site]} is about ${playerElo(app.state)} on Lichess. Ratings are shown on your scale, by a rule of thumb that is good to about 150 points.`,
       ),
     h(Toggle, {
-      label: "The level follows my rating",
+      label: "A custom opponent follows my rating",
       value: level === null,
       onChange: (on) => app.settings.update({ level: on ? null : (levelOf(app.state) ?? DEFAULT_LEVEL) }),
     }),

@@ -54,6 +54,7 @@ export const settle = () => new Promise((resolve) => setTimeout(resolve, 5));
 /** Passing the same `area` again is a second tab, and the same `tabArea` too is a reload. */
 export function openApp({
   bots = [botOf(preferring("e5", "Nc6", "Nf6"))],
+  cast = [],
   siteId = "site",
   area = new MemoryArea(),
   tabArea = new MemoryArea(),
@@ -63,6 +64,7 @@ export function openApp({
   const storage = openStores({ area, tabArea, siteId, notify });
   const app = makeApp({
     bots,
+    cast,
     storage,
     ratingScales: SCALES,
     thinkEdgesS: MANIFEST.think_edges_s,

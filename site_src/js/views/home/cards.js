@@ -1,4 +1,4 @@
-// What Home offers beside the game in hand: the next opponent, the drills that are due, and the latest games.
+// What Home offers beside the game in hand: the next opponent, the daily set, the rating and the latest games.
 
 /** @import { ComponentChildren } from "preact" */
 /** @import { App } from "../../app.js" */
@@ -6,74 +6,41 @@
 /** @import { IconName } from "../icons.js" */
 import { h } from "preact";
 import { isBegun } from "../../game/record.js";
-import { levelOf } from "../../game/seats.js";
+import { characterIn, chosenCharacter, levelOf } from "../../game/seats.js";
+import { dailySet } from "../../learn/daily.js";
 import { opposite } from "../../rules/moves.js";
 import { counted } from "../../runtime/counting.js";
 import { Button } from "../controls.js";
-import { levelLabel, verdictOf } from "../game-words.js";
+import { levelLabel, opponentLabel, verdictOf } from "../game-words.js";
 import { Icon } from "../icons.js";
 import { KeepingOffer } from "../keeping.js";
 import { Card } from "../layout.js";
+import { NextOpponent, Portrait, rungLabel } from "../portrait.js";
 import { href } from "../router.js";
-import { openSettings } from "../settings-dialog.js";
 import { useStored } from "../stored.js";
+import { isUnanswered } from "./question.js";
+import { Rating } from "./rating.js";
 
 const LATEST_GAMES = 3;
 const LEVEL_STEP = 50;
+const AND = new Intl.ListFormat("en-GB");
 const DAY = new Intl.DateTimeFormat(undefined, { day: "numeric", month: "short" });
 
 /** @param {{ app: App }} props */
 export function Cards({ app }) {
-  const { game, bot, settings } = app.state;
-  const stored = useStored(app, ["games", "drills"], () =>
-    Promise.all([app.storage.games.list({ limit: 10 * LATEST_GAMES }), app.storage.drills.counts(Date.now())]),
+  const stored = useStored(app, ["games", "drills", "local"], () =>
+    Promise.all([app.storage.games.list({ limit: 10 * LATEST_GAMES }), dailySet(app.storage, Date.now())]),
   );
-  if (!stored) return null;
-  const [games, drills] = stored;
-  const estimate = app.standing.history.at(-1);
-  const suggested = estimate && !bot.manifest?.persona ? LEVEL_STEP * Math.round(estimate.elo / LEVEL_STEP) : undefined;
-  const level = levelOf(app.state, suggested);
-  const others = games.filter(({ id, player }) => player && id !== game.id).slice(0, LATEST_GAMES);
+  if (!stored || !app.standing.known) return null;
+  const [games, daily] = stored;
+  const others = games.filter(({ id, player }) => player && id !== app.state.game.id).slice(0, LATEST_GAMES);
   return h(
     "div",
     { class: "stack home-cards" },
-    (isBegun(game) || game.outcome || (suggested && level !== levelOf(app.state))) &&
-      h(
-        Suggestion,
-        {
-          icon: "pawn",
-          title: "Next opponent",
-          text: [bot.name, level && levelLabel(level)].filter(Boolean).join(", "),
-        },
-        h(Button, { href: href("play", { bot: bot.id, level }) }, "New game"),
-      ),
-    drills.due > 0
-      ? h(
-          Suggestion,
-          { icon: "learn", title: `${counted(drills.due, "drill")} due`, text: "From the mistakes in your own games." },
-          h(Button, { href: href("learn", { part: "mistakes" }), kind: "soft" }, "Practise"),
-        )
-      : h(
-          Suggestion,
-          {
-            icon: "learn",
-            title: "No drills are due",
-            text: drills.total > 0 ? "They come back when it is time." : "Reviews turn mistakes into drills.",
-          },
-          h(Button, { href: href("learn", { part: "puzzles" }) }, "Puzzles"),
-        ),
-    h(
-      Suggestion,
-      {
-        icon: "chart",
-        id: "rating-estimate",
-        title: estimate ? `Your rating: ${estimate.elo} ± ${estimate.spread}` : "Your rating",
-        text: estimate
-          ? `On Lichess's scale, from ${counted(app.standing.history.length, "game")}.`
-          : "Estimated from games with no help.",
-      },
-      !estimate && settings.rating === null && h(Button, { onClick: openSettings }, "Set it"),
-    ),
+    h(app.ladder.next ? NextCharacter : NextLevel, { app }),
+    h(Daily, daily),
+    !isUnanswered(app) && h(Rating, { app }),
+    app.state.cast.length > 0 && h(Faces, { app }),
     others.length > 0
       ? h(
           Card,
@@ -81,7 +48,11 @@ export function Cards({ app }) {
             title: "Latest games",
             actions: h(Button, { href: href("play", { view: "games" }), kind: "quiet", small: true }, "All games"),
           },
-          h("ul", { class: "list" }, others.map(gameRow)),
+          h(
+            "ul",
+            { class: "list" },
+            others.map((row) => gameRow(app, row)),
+          ),
         )
       : h(
           Suggestion,
@@ -96,32 +67,100 @@ export function Cards({ app }) {
   );
 }
 
-/** @param {{ icon: IconName, id?: string, title: string, text: string, children?: ComponentChildren }} props */
-function Suggestion({ icon, id, title, text, children }) {
+/** Unless it is already at the board. @param {{ app: App }} props */
+function NextCharacter({ app }) {
+  const [{ game }, { next }] = [app.state, app.ladder];
+  if (!next || (!isBegun(game) && !game.outcome && chosenCharacter(app.state) === next)) return null;
+  return h("section", { class: "card home-ladder" }, h(NextOpponent, { app, character: next }));
+}
+
+/** @param {{ app: App }} props */
+function Faces({ app }) {
+  const [{ cast }, { beatenCount }] = [app.state, app.ladder];
   return h(
     "section",
-    { class: "card home-suggestion", id },
+    { class: "card home-ladder" },
+    h(
+      "div",
+      { class: "spread" },
+      h("h3", null, "The ladder"),
+      h("p", { class: "muted small" }, `${beatenCount} of ${cast.length} beaten`),
+    ),
+    h(
+      "div",
+      { class: "home-faces" },
+      cast.map((character) => {
+        const win = app.ladder.winOver(character);
+        const label = rungLabel(app, character);
+        return h(
+          "a",
+          { href: href("play", { character: character.id }), "aria-label": label, title: label },
+          h(Portrait, { character, win }),
+        );
+      }),
+    ),
+  );
+}
+
+/** On a site with no cast. @param {{ app: App }} props */
+function NextLevel({ app }) {
+  const { game, bot } = app.state;
+  const known = app.standing.history.length > 0 && !bot.manifest?.persona;
+  const level = levelOf(app.state, known ? LEVEL_STEP * Math.round(app.standing.elo / LEVEL_STEP) : undefined);
+  if (!isBegun(game) && !game.outcome && level === levelOf(app.state)) return null;
+  const text = [bot.name, level && levelLabel(app.state, level)].filter(Boolean).join(", ");
+  return h(
+    Suggestion,
+    { icon: "pawn", title: "Next opponent", text },
+    h(Button, { href: href("play", { bot: bot.id, level }) }, "New game"),
+  );
+}
+
+/** @param {Awaited<ReturnType<typeof dailySet>>} props */
+function Daily({ steps, left, streak }) {
+  const run = streak > 1 ? ` ${counted(streak, "day")} in a row.` : "";
+  if (left === 0)
+    return h(
+      Suggestion,
+      { icon: "check", title: "Today's set is done", text: `There is a new one tomorrow.${run}` },
+      h(Button, { href: href("learn", { part: "puzzles" }) }, "Puzzles"),
+    );
+  const begun = steps.some(({ done }) => done > 0);
+  const text = `${AND.format(steps.map(({ label }) => label))}${begun ? `: ${left} to go` : ""}.${run}`;
+  return h(
+    Suggestion,
+    { icon: "learn", title: "Today's set", text },
+    h(Button, { href: href("learn", { part: "daily" }), kind: "soft" }, "Practise"),
+  );
+}
+
+/** @param {{ icon: IconName, title: string, text: string, children?: ComponentChildren }} props */
+function Suggestion({ icon, title, text, children }) {
+  return h(
+    "section",
+    { class: "card home-suggestion" },
     h(Icon, { name: icon }),
     h("div", null, h("h3", null, title), h("p", { class: "muted small" }, text)),
     children,
   );
 }
 
-/** @param {GameRow} row */
-function gameRow(row) {
+/** @param {App} app @param {GameRow} row */
+function gameRow({ state }, row) {
   const { id, seats, player, outcome, startedAt } = row;
-  const { name, elo } = seats[opposite(player ?? "w")];
+  const seat = seats[opposite(player ?? "w")];
+  const character = characterIn(state, seat);
   return h(
     "li",
     { key: id },
     h(
       "a",
       { class: "item", href: href(outcome ? "study" : "play", { game: id }) },
+      character && h(Portrait, { character }),
       h(
         "span",
         null,
-        h("bdi", null, name),
-        elo && ` ${elo}`,
+        h("bdi", null, opponentLabel(state, seat)),
         h("small", null, `${outcome ? verdictOf(row) : "Unfinished"} · ${DAY.format(startedAt)}`),
       ),
       h("span", { class: "home-link" }, outcome ? "Review" : "Go on"),

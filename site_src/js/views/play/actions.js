@@ -3,15 +3,13 @@
 /** @import { App } from "../../app.js" */
 import { h } from "preact";
 import { siteConfig } from "../../config.js";
-import { isBegun, isPlayersTurn, lastPlayerPly, makePlyAndPlay, positionAfter, truncated } from "../../game/record.js";
-import { messageOf } from "../../runtime/errors.js";
+import { isBegun, isPlayersTurn, lastPlayerPly, truncated } from "../../game/record.js";
 import { Button } from "../controls.js";
 import { confirm } from "../dialog.js";
 import { href, parseAddress } from "../router.js";
-import { announce } from "../speech.js";
 import { mayUnrate } from "../unrating.js";
 
-/** @param {{ app: App, cursor: number, onHint: (uci: string) => void }} props */
+/** @param {{ app: App, cursor: number, onHint: () => void }} props */
 export function Actions({ app, cursor, onHint }) {
   const { game, model, drawOffered } = app.state;
   const origin = app.storage.screens.read("play");
@@ -41,7 +39,7 @@ export function Actions({ app, cursor, onHint }) {
     return h(
       "div",
       { class: "play-actions over" },
-      addToStudy || h(Button, { href: href("study", { game: game.id }), icon: "chart", kind: "primary" }, "Review"),
+      addToStudy || h(Button, { href: href("study", { game: game.id }), icon: "chart", kind: "soft" }, "Review"),
       h(Button, { onClick: again, icon: "again" }, game.kind === "drill" ? "Replay" : "Rematch"),
       cursor < game.plies.length
         ? h(Button, { onClick: playOn, icon: "play" }, "Play from here")
@@ -61,13 +59,12 @@ export function Actions({ app, cursor, onHint }) {
 
   const draw = () => app.actions.offerDraw() || app.notify("Your draw offer is declined.");
   const mayDraw = isPlayersTurn(game) && game.plies.length > game.givenPlies;
-  const hint = () => giveHint(app, onHint);
   return h(
     "div",
     { class: "play-actions" },
     h(Button, { onClick: takeBack, icon: "undo", kind: "quiet", disabled: !isBegun(game) }, "Takeback"),
     (siteConfig().engine || !model || model.analyse) &&
-      h(Button, { onClick: hint, icon: "hint", kind: "quiet", disabled: !model || !isPlayersTurn(game) }, "Hint"),
+      h(Button, { onClick: onHint, icon: "hint", kind: "quiet", disabled: !model || !isPlayersTurn(game) }, "Hint"),
     h(
       Button,
       { onClick: draw, icon: "draw", kind: drawOffered ? "soft" : "quiet", disabled: !mayDraw },
@@ -77,20 +74,4 @@ export function Actions({ app, cursor, onHint }) {
     game.kind === "drill" && h(Button, { onClick: again, icon: "again", kind: "quiet" }, "Replay"),
     addToStudy,
   );
-}
-
-/** The game is unrated only if the hint comes while it is still of use. @param {App} app @param {(uci: string) => void} show */
-async function giveHint(app, show) {
-  const { game } = app.state;
-  if (!(await mayUnrate(app, "Take a hint"))) return;
-  try {
-    const { uci, caveat } = await (await import("../../review/hint.js")).bestMove(app, game);
-    if (!uci || app.state.game.plies !== game.plies || app.state.game.outcome) return;
-    app.referee.unrate("hint");
-    show(uci);
-    announce(`Hint: ${makePlyAndPlay(positionAfter(game.startFen, game.plies), uci).san}`);
-    if (caveat) app.notify(`${caveat} So this hint is the model's, and may be wrong.`, { topic: "hint" });
-  } catch (error) {
-    app.notify(`There is no hint. ${messageOf(error)}`, { kind: "error" });
-  }
 }

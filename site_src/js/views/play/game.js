@@ -1,7 +1,7 @@
 // The game in hand: its board, and the panel beside it.
 
 /** @import { App } from "../../app.js" */
-/** @import { Game } from "../../game/types.js" */
+/** @import { Arrow } from "../board/arrows.js" */
 import { signal } from "@preact/signals";
 import { Fragment, h } from "preact";
 import { useEffect, useLayoutEffect, useState } from "preact/hooks";
@@ -17,6 +17,7 @@ import { MoveInput, MoveList, stepped, Stepper } from "../moves.js";
 import { announce } from "../speech.js";
 import { mayUnrate } from "../unrating.js";
 import { Actions } from "./actions.js";
+import { CoachSays, useCoach } from "./coaching.js";
 import { showsMarks, spokenPly } from "./commentary.js";
 import { Menu } from "./menu.js";
 import { Seat } from "./seats.js";
@@ -24,6 +25,7 @@ import { Setup } from "./setup.js";
 import { Status } from "./status.js";
 import { Terms } from "./terms.js";
 
+const Result = lazy(async () => (await import("./result.js")).Result);
 const ModelOutput = lazy(async () => (await import("../model-output.js")).ModelOutput, "model-output");
 
 /** The id of the game that is seen from the bot's side. */
@@ -37,7 +39,10 @@ export function GameView({ app }) {
   const orientation = flipped.value === game.id ? opposite(player) : player;
   const [cursor, goTo] = useCursor(app);
   const [fen, latest] = [fenAt(game, cursor), cursor === game.plies.length];
-  const [hint, setHint] = useState(/** @type {{ plies: Game["plies"], uci: string } | null} */ (null));
+  const { remark, askHint } = useCoach(app);
+  const [lesson, setLesson] = useState(
+    /** @type {{ id: string, ply: number, arrows: readonly Arrow[] } | null} */ (null),
+  );
   const premoving = thinking && settings.premoves;
   const choosing = game.kind === "play" && !isBegun(game) && !game.outcome;
   // It closes by itself for a rated game, which it would otherwise unrate unasked.
@@ -72,9 +77,11 @@ export function GameView({ app }) {
     onMove: move,
     premove,
     onPremove: (uci) => app.actions.setPremove(uci),
-    arrows: latest && hint?.plies === game.plies ? [{ uci: hint.uci, kind: "good" }] : [],
+    arrows: (lesson?.id === game.id && lesson.ply === cursor ? lesson : latest ? remark : null)?.arrows ?? [],
   });
-  const onHint = (/** @type {string} */ uci) => (setHint({ plies: game.plies, uci }), goTo(game.plies.length));
+  const onHint = () => (goTo(game.plies.length), askHint());
+  /** @type {import("./result.js").Show} */
+  const onShow = (ply, arrows) => (setLesson({ id: game.id, ply, arrows }), goTo(ply));
   const bar = h(
     Fragment,
     null,
@@ -100,6 +107,8 @@ export function GameView({ app }) {
       head: h(Status, { app, cursor }, h(Menu, { app, fen, onOutput: openOutput })),
       bar,
     },
+    h(CoachSays, { remark }),
+    game.outcome && game.kind === "play" && !output && h(Result, { app, onShow }),
     h(Terms, { app }),
     (!choosing || moves.length > 0) && h(MoveList, { startFen: game.startFen, moves, cursor, onSelect: goTo }),
     choosing && h(Setup, { app }),

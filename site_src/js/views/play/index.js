@@ -16,7 +16,7 @@ import { GameView } from "./game.js";
 const PastGames = lazy(async () => (await import("./past-games.js")).PastGames, "past-games");
 
 /** These ask for a game. They are taken up once, so that a reload goes on with it. */
-const REQUEST = ["game", "fen", "moves", "color", "bot", "level", "from"];
+const REQUEST = ["game", "fen", "moves", "color", "character", "bot", "level", "from"];
 
 /** @param {ScreenProps} props */
 export function Screen({ app, params }) {
@@ -33,13 +33,14 @@ export function Screen({ app, params }) {
 }
 
 /** @param {App} app @param {Params} request */
-async function startGame(app, { game, fen, moves, color, bot, level, from }) {
+async function startGame(app, { game, fen, moves, color, character, bot, level, from }) {
   if (game) return app.starter.openSaved(game);
   const player = color === "w" || color === "b" ? color : undefined;
   const line = { startFen: fen, moves: moves?.split(/[\s,]+/).filter(Boolean) };
   // A line that is not legal must be refused before the opponent has changed.
   makeGame(line);
-  if (bot || level) app.starter.chooseOpponent({ botId: bot, level: level ? Number(level) : undefined });
+  if (character) app.starter.chooseCharacter(character);
+  else if (bot || level) app.starter.chooseOpponent({ botId: bot, level: level ? Number(level) : undefined });
   if (fen || moves || from) app.starter.playFrom({ ...line, player });
   else app.starter.newGame(player);
   if (from) app.storage.screens.write("play", { gameId: app.state.game.id, from });

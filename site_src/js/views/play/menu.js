@@ -11,6 +11,8 @@ import { Icon } from "../icons.js";
 import { lazy } from "../lazy.js";
 import { go } from "../router.js";
 import { openSettings } from "../settings-dialog.js";
+import { mayUnrate } from "../unrating.js";
+import { isCoached } from "./coaching.js";
 import { Setup } from "./setup.js";
 import { PendingChange } from "./terms.js";
 
@@ -27,6 +29,13 @@ export function Menu({ app, fen, onOutput }) {
     if (!isBegun(game) || game.outcome) return;
     const action = { label: "Go back to it", run: () => go("play", { game: game.id }) };
     app.notify("Your unfinished game is kept.", { action });
+  }
+
+  const coached = isCoached(app.state);
+  async function switchCoach() {
+    if (!coached && !(await mayUnrate(app, "Turn the coach on"))) return;
+    if (!coached) app.referee.unrate("coach");
+    app.settings.update({ coach: !coached });
   }
 
   /** @param {IconName} name @param {string} label @param {() => void} run */
@@ -51,6 +60,7 @@ export function Menu({ app, fen, onOutput }) {
           { class: "list" },
           item("share", "Share or download", () => setOpen("share")),
           item("players", "Change the opponent", () => setOpen("opponent")),
+          !game.outcome && item("hint", `Turn the coach ${coached ? "off" : "on"}`, switchCoach),
           item("study", "Open in Study", () => go("study", { game: game.id })),
           item("lab", "Model output", onOutput),
           item("settings", "Settings", openSettings),

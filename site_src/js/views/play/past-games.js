@@ -7,12 +7,14 @@ import { h } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { gameSearch, standingOf } from "../../game/game-search.js";
 import { makePgn } from "../../game/pgn.js";
+import { shownLevel } from "../../game/scale.js";
 import { COLOR_NAMES, opposite } from "../../rules/moves.js";
 import { counted } from "../../runtime/counting.js";
 import { messageOf } from "../../runtime/errors.js";
 import { Button, Progress, TextField } from "../controls.js";
 import { confirm } from "../dialog.js";
 import { download } from "../download.js";
+import { opponentLabel } from "../game-words.js";
 import { Empty } from "../layout.js";
 import { href, route, setParams } from "../router.js";
 import { useStored } from "../stored.js";
@@ -26,7 +28,10 @@ export function PastGames({ app }) {
   // The first page is shown while the rest is read.
   const latest = useStored(app, [], () => app.storage.games.list({ limit: PAGE_SIZE }));
   const all = useStored(app, ["games"], async () => latest && app.storage.games.list(), [latest]);
-  const search = useMemo(() => all && gameSearch(all), [all]);
+  const search = useMemo(
+    () => all && gameSearch(all, ({ player }, elo) => (player ? shownLevel(app.state, elo) : elo)),
+    [all, app.state.settings.site],
+  );
   const found = useMemo(() => search?.(query) ?? (query ? undefined : latest), [search, query, latest]);
   const [shownCount, setShownCount] = useState(PAGE_SIZE);
   const [ticked, setTicked] = useState(/** @type {ReadonlySet<string>} */ (new Set()));
@@ -136,7 +141,7 @@ export function PastGames({ app }) {
             found
               .slice(0, shownCount)
               .map((row) =>
-                h(Row, { key: row.id, row, inHand: row.id === inHand, ticked: ticked.has(row.id), toggle }),
+                h(Row, { key: row.id, app, row, inHand: row.id === inHand, ticked: ticked.has(row.id), toggle }),
               ),
           ),
     ),
@@ -144,11 +149,11 @@ export function PastGames({ app }) {
   );
 }
 
-/** @param {{ row: GameRow, inHand: boolean, ticked: boolean, toggle: (id: string) => void }} props */
-function Row({ row, inHand, ticked, toggle }) {
+/** @param {{ app: App, row: GameRow, inHand: boolean, ticked: boolean, toggle: (id: string) => void }} props */
+function Row({ app, row, inHand, ticked, toggle }) {
   const { id, seats, player, outcome, plies, startedAt, rated, opening } = row;
   const named = (/** @type {Seat} */ { name, elo }) => (elo ? `${name} ${elo}` : name);
-  const title = player ? named(seats[opposite(player)]) : `${named(seats.w)} – ${named(seats.b)}`;
+  const title = player ? opponentLabel(app.state, seats[opposite(player)]) : `${named(seats.w)} – ${named(seats.b)}`;
   const facts = [
     inHand ? "On the board" : DAY.format(startedAt),
     player && COLOR_NAMES[player],

@@ -6,17 +6,25 @@ import { h } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { formatClock, withClockSettled } from "../../game/clock.js";
 import { sideToMove } from "../../game/record.js";
+import { shownLevel, shownRating } from "../../game/scale.js";
+import { characterIn } from "../../game/seats.js";
 import { COLOR_NAMES, opposite } from "../../rules/moves.js";
 import { materialLead, PIECE_NAMES } from "../../rules/pieces.js";
 import { classes } from "../controls.js";
 import { Piece } from "../icons.js";
+import { Portrait } from "../portrait.js";
 
 const LOW_TIME_MS = 20_000;
 
 /** @param {{ app: App, color: Color, fen: string }} props `fen` is the position on the board. */
 export function Seat({ app, color, fen }) {
   const { game, settings } = app.state;
-  const { name, elo } = game.seats[color];
+  const seat = game.seats[color];
+  const character = characterIn(app.state, seat);
+  const rating =
+    color === game.player
+      ? (settings.rating !== null || app.standing.history.length > 0) && shownRating(app.state, app.standing.elo)
+      : seat.elo && shownLevel(app.state, seat.elo);
   const { pieces, points } = materialLead(fen, color);
   const captured = `Captured beyond the other side: ${pieces.map((kind) => PIECE_NAMES[kind]).join(", ")}`;
   return h(
@@ -26,8 +34,9 @@ export function Seat({ app, color, fen }) {
       class: classes("seat", !game.outcome && sideToMove(game) === color && "to-move"),
     },
     h("span", { class: `side side-${color}`, role: "img", "aria-label": COLOR_NAMES[color] }),
-    h("bdi", { class: "name" }, (color === game.player && settings.name) || name),
-    elo !== null && h("span", { class: "elo" }, elo),
+    character && h(Portrait, { character }),
+    h("bdi", { class: "name" }, (color === game.player && settings.name) || seat.name),
+    rating && h("span", { class: "elo" }, rating),
     pieces.length > 0 &&
       h(
         "div",

@@ -6,6 +6,7 @@
 import { h } from "preact";
 import { loadOpenings } from "../../game/openings.js";
 import { describeOutcome, isBegun, sideToMove } from "../../game/record.js";
+import { chosenSeat } from "../../game/seats.js";
 import { COLOR_NAMES } from "../../rules/moves.js";
 import { Progress } from "../controls.js";
 import { verdictOf } from "../game-words.js";
@@ -15,17 +16,18 @@ const megabytes = (/** @type {number} */ bytes) => (bytes / 1e6).toFixed(1);
 
 /** @param {{ app: App, cursor: number, children?: ComponentChildren }} props */
 export function Status({ app, cursor, children }) {
-  const { game, model, download, failure, thinking, bot } = app.state;
+  const { game, model, download, failure, thinking } = app.state;
   // The list waits for the model and for a move, so that it never delays either. Without it the game has no name, and that is all.
   const named = model !== null && game.plies.length > 0;
   const opening = useAsync(() => (named ? loadOpenings() : null), [named]).value?.nameAt(game, cursor);
+  const { name } = chosenSeat(app.state);
   const loading = !model && !failure;
 
   function detail() {
     if (game.outcome) return describeOutcome(game.outcome);
     if (loading && download && download.loaded < download.total)
-      return `Loading ${bot.name}: ${megabytes(download.loaded)} of ${megabytes(download.total)} MB`;
-    if (loading) return `Loading ${bot.name}…`;
+      return `Loading ${name}: ${megabytes(download.loaded)} of ${megabytes(download.total)} MB`;
+    if (loading) return `Loading ${name}…`;
     if (!isBegun(game) && !thinking && game.kind === "play") return "Move a piece to begin.";
     return opening ? `${opening.eco} · ${opening.name}` : `You play ${COLOR_NAMES[game.player ?? "w"]}.`;
   }

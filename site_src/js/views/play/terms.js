@@ -5,7 +5,8 @@
 import { Fragment, h } from "preact";
 import { UNRATED_BY } from "../../game/rated.js";
 import { isBegun } from "../../game/record.js";
-import { absentSeat, describeAbsence, opponentSeat, seated } from "../../game/seats.js";
+import { shownLevel } from "../../game/scale.js";
+import { absentSeat, describeAbsence, isSameOpponent, opponentSeat, seated } from "../../game/seats.js";
 import { alterations } from "../../game/settings.js";
 import { Button } from "../controls.js";
 import { mayUnrate } from "../unrating.js";
@@ -20,7 +21,7 @@ function describeBot({ seats }) {
 /** @param {Game} game */
 function describeRated(game) {
   if (game.kind !== "play") return [];
-  if (game.rated) return isBegun(game) ? ["Rated game."] : [];
+  if (game.rated) return isBegun(game) && !game.outcome ? ["Rated game."] : [];
   return [game.unratedBy ? `Not rated: ${UNRATED_BY[game.unratedBy]}.` : "Not rated."];
 }
 
@@ -82,9 +83,9 @@ export function PendingChange({ app }) {
   const [now, then] = [opponentSeat(game), opponentSeat(next)];
   if (!now || !then) return null;
   const altered = now.settings && alterationsOf(now) !== alterationsOf(then);
-  if (!altered && now.modelId === then.modelId && now.name === then.name && now.elo === then.elo) return null;
+  if (!altered && isSameOpponent(now, then) && now.name === then.name) return null;
   const settings = altered ? `, with ${alterationsOf(then) || "its usual settings"}` : "";
-  const opponent = [then.name, then.elo].filter(Boolean).join(" at ") + settings;
+  const opponent = [then.name, then.elo && shownLevel(app.state, then.elo)].filter(Boolean).join(" at ") + settings;
   const costly = game.rated && !next.rated;
   const change = async () => (await mayUnrate(app, "Change the opponent")) && app.botList.applyChange();
   return h(
