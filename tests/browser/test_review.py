@@ -56,8 +56,9 @@ def test_a_review_marks_explains_and_exports_a_hung_queen(open_page, site):
     page.wait_for_selector(".study-review[data-explained]")
     expect(page.locator(".study-stage")).to_contain_text("Judged by Stockfish")
     expect(page.locator(".study-lessons")).to_contain_text(
-        re.compile(r"3\. Qxe5\+\?\?.*hanging\. Played by .* rated \d+")
+        re.compile(r"3\. Qxe5\+\?\?.*bad trade\. Played by .* rated \d+")
     )
+    expect(page.locator(".study-story li").first).to_contain_text("The game turned on 3. Qxe5+")
     white, black = page.locator(".study-summary tr", has_text="Accuracy").locator("td").all_text_contents()
     assert int(white[:-1]) < int(black[:-1])
     expect(page.locator(".study-summary tr", has_text="look like")).to_contain_text(re.compile(r"\d+ \d+–\d+"))
@@ -69,7 +70,7 @@ def test_a_review_marks_explains_and_exports_a_hung_queen(open_page, site):
     assert_sound_layout(page)
 
     user(page).choose("Next mistake")
-    expect(page.locator(".study-why")).to_contain_text(re.compile("Refuted byNxe5.*found most often"))
+    expect(page.locator(".study-why")).to_contain_text(re.compile("knight on c6 takes.*Refuted byNxe5.*most often"))
     expect(page.locator(".arrows .bad")).to_have_attribute("data-uci", "c6e5")
     assert_sound_layout(page)
 
@@ -80,6 +81,7 @@ def test_a_review_marks_explains_and_exports_a_hung_queen(open_page, site):
     moves = list(game.mainline())
     assert not game.errors and [move.san() for move in moves] == HUNG_QUEEN.split()
     assert moves[4].nags == {chess.pgn.NAG_BLUNDER} and len(moves[3].variations) == 2
+    assert "Black wins a queen for a pawn." in moves[4].comment and moves[4].arrows()[0].head == chess.E5
     assert abs(moves[3].eval().white().score()) < 150 and moves[4].eval().white().score() < -500
 
 
@@ -89,7 +91,7 @@ def test_retry_and_my_mistakes_take_the_same_moves(open_page, mock_site, device)
     player.press(page.locator(".study-faults").get_by_role("button", name="Retry 3… Nf6??"))
     expect(page.get_by_role("gridcell").first).to_have_attribute("data-at", "h1")
     player.sees("r1bqkbnr/pppp1ppp/2n5/4p2Q/2B1P3/8/PPPP1PPP/RNB1K1NR")
-    for uci, said in [("g8f6", "the move from the game"), ("a7a6", "to be had"), ("d8e7", "Yes!"), ("d8f6", "Yes!")]:
+    for uci, said in [("g8f6", "the move from the game"), ("a7a6", "Qxf7# mates"), ("d8e7", "Yes!"), ("d8f6", "Yes!")]:
         player.move(uci)
         expect(verdict).to_contain_text(said)
         expect(page.locator(".study-lesson")).to_be_in_viewport(ratio=1)
@@ -135,6 +137,7 @@ def test_scripts_get_a_review_and_the_engine_then_works_offline(new_page, mock_s
         wait_until_ready(page)
         marks = page.evaluate(ask, '[FEN "3qk3/7p/8/8/8/8/7P/3QK3 b - - 0 30"]\n\n30... Qd4 31. Qxd4 *')
         assert [mark["quality"] for mark in marks] == ["blunder", "good"]
+        assert marks[0]["motifs"] == ["hangingPiece"] and "the queen on d1 takes it" in marks[0]["text"]
         assert marks[0]["best"] != "d8d4" and marks[1] == {"quality": "good", "best": "d1d4"}
         with pytest.raises(Exception, match="holds 2 games"):
             page.evaluate(ask, "1. e4 * 1. d4 *")
@@ -171,7 +174,7 @@ def test_the_opening_list_is_tried_again_and_a_chess_com_rating_is_translated(ne
     page.route("**/openings*.tsv", lambda route: route.abort())
     page.goto(mock_site.url)
     wait_until_ready(page)
-    ask = "async () => (await chessGpt.review('1. e4 e5 2. Nf3 Nc6 3. Nxe5'))[4].quality"  # the Irish Gambit
+    ask = "async () => (await chessGpt.review('1. e4 e5 2. f4'))[2].quality"  # the King's Gambit
     assert page.evaluate(ask) != "good"
     page.unroute("**/openings*.tsv")
     assert page.evaluate(ask) == "good"

@@ -75,7 +75,9 @@ def at_stake(board: Board, square: int) -> int:
 
 
 def mates_on(board: Board) -> set[int]:
-    return {move.to_square for move in board.legal_moves if board.gives_check(move) and after(board, move).is_checkmate()}
+    return {
+        move.to_square for move in board.legal_moves if board.gives_check(move) and after(board, move).is_checkmate()
+    }
 
 
 def is_mated(board: Board, moves: int) -> bool:
@@ -121,7 +123,9 @@ def pins(c: Claim) -> bool:
 
 
 def takes(c: Claim) -> bool:
-    return c.move.from_square == c.men[0] and c.before.is_capture(c.move) and c.after.color_at(c.men[1]) != (not c.mover)
+    return (
+        c.move.from_square == c.men[0] and c.before.is_capture(c.move) and c.after.color_at(c.men[1]) != (not c.mover)
+    )
 
 
 def mate(c: Claim) -> bool:
@@ -207,10 +211,16 @@ CHECKS: dict[str, Callable[[Claim], bool]] = {
     "discoveredAttack": lambda c: (
         c.enemies(c.men[1])
         and c.men[1] not in c.before.attacks(c.men[0])
-        and (c.hits(c.men[1]) if c.men[1] == c.after.king(c.after.turn) else c.move.from_square in SquareSet.between(*c.men))
+        and (
+            c.hits(c.men[1])
+            if c.men[1] == c.after.king(c.after.turn)
+            else c.move.from_square in SquareSet.between(*c.men)
+        )
     ),
     "trappedPiece": trapped,
-    "capturingDefender": lambda c: c.square in c.before.attacks(c.men[0]) and c.after.color_at(c.men[0]) != (not c.mover),
+    "capturingDefender": lambda c: (
+        c.square in c.before.attacks(c.men[0]) and c.after.color_at(c.men[0]) != (not c.mover)
+    ),
     "deflection": lambda c: c.square in c.after.attacks(c.men[0]),
     "mate": mate,
     "backRankMate": lambda c: mate(c) and rank(c.men[0], c.after.turn) == 0 and walled(c, range(1, 2)),
@@ -224,12 +234,18 @@ CHECKS: dict[str, Callable[[Claim], bool]] = {
     "checks": lambda c: all(board.is_check() for board in c.boards[2::2]),
     "unguards": lambda c: guarded(c, 0),
     "blocks": lambda c: guarded(c, 1) and c.to in SquareSet.between(c.men[1], c.square),
-    "opens": lambda c: c.move.from_square in SquareSet.between(c.men[1], c.square) and c.square in c.after.attacks(c.men[1]),
+    "opens": lambda c: (
+        c.move.from_square in SquareSet.between(c.men[1], c.square) and c.square in c.after.attacks(c.men[1])
+    ),
     "ignores": ignores,
     "walksInto": lambda c: at_stake(c.after, c.to) > 0,
     "overpays": lambda c: c.before.is_capture(c.move) and swap(c.before, c.move) < 0,
     "kingCover": lambda c: square_distance(*c.men) <= 2 and c.after.piece_at(c.men[1]) != c.before.piece_at(c.men[1]),
-    "noCastling": lambda c: c.before.has_castling_rights(c.mover) and not c.after.has_castling_rights(c.mover) and not c.before.is_castling(c.move),
+    "noCastling": lambda c: (
+        c.before.has_castling_rights(c.mover)
+        and not c.after.has_castling_rights(c.mover)
+        and not c.before.is_castling(c.move)
+    ),
     "passedPawn": lambda c: is_passer(c.after, c.now[0]),
     "doubledPawns": lambda c: len(pawns_near(c.after, bool(c.after.color_at(c.now[0])), c.now[0], 0)) > 1,
     "isolatedPawn": lambda c: not pawns_near(c.after, bool(c.after.color_at(c.now[0])), c.now[0], 1),
@@ -247,7 +263,9 @@ CHECKS: dict[str, Callable[[Claim], bool]] = {
     "protects": lambda c: c.hits(c.men[1]) and at_stake(idle(c.before), c.men[1]) > 0 == at_stake(c.after, c.men[1]),
     "attacks": lambda c: c.hits(c.men[1]) and at_stake(idle(c.after), c.men[1]) > 0,
     "checksKing": lambda c: c.after.is_check() and c.after.king(c.after.turn) == c.men[1],
-    "unpins": lambda c: any(in_line(c.before, enemy, c.men[1], c.men[0]) for enemy in c.before.attackers(not c.mover, c.men[1])),
+    "unpins": lambda c: any(
+        in_line(c.before, enemy, c.men[1], c.men[0]) for enemy in c.before.attackers(not c.mover, c.men[1])
+    ),
     "develops": lambda c: rank(c.men[0], c.mover) == 0 < rank(c.to, c.mover),
     "pushesPasser": lambda c: is_passer(c.after, c.square),
     "blockades": lambda c: is_passer(c.after, c.men[1]) and c.men[1] - c.to == (8 if c.mover else -8),
@@ -255,7 +273,9 @@ CHECKS: dict[str, Callable[[Claim], bool]] = {
     "approaches": lambda c: square_distance(c.to, c.men[1]) < square_distance(*c.men),
     "openFile": lambda c: not c.after.pawns & chess.BB_FILES[square_file(c.to)],
     "seventhRank": lambda c: rank(c.to, c.mover) == 6,
-    "outpost": lambda c: all(rank(p, c.mover) <= rank(c.to, c.mover) for p in pawns_near(c.after, not c.mover, c.to, 1)),
+    "outpost": lambda c: all(
+        rank(p, c.mover) <= rank(c.to, c.mover) for p in pawns_near(c.after, not c.mover, c.to, 1)
+    ),
     "challenges": lambda c: c.hits(c.men[1]) and c.enemies(c.men[1]),
     "offersTrade": lambda c: c.hits(c.men[1]) and c.to in c.after.attacks(c.men[1]),
     "guards": lambda c: c.hits(c.square),
@@ -307,7 +327,9 @@ def claim_of(start: Board, fact: dict[str, Any]) -> Claim:
 def letters_of(words: str) -> str:
     """Return "ppr" for "a rook and two pawns"."""
     counted = re.findall(rf"({'|'.join(NUMBERS)}) (?:new )?(pawn|knight|bishop|rook|queen)", words)
-    return "".join(sorted(chess.piece_symbol(chess.PIECE_NAMES.index(name)) * max(1, NUMBERS.index(n)) for n, name in counted))
+    return "".join(
+        sorted(chess.piece_symbol(chess.PIECE_NAMES.index(name)) * max(1, NUMBERS.index(n)) for n, name in counted)
+    )
 
 
 def false_words(text: str, claims: list[Claim], sans: set[str]) -> Iterator[str]:
@@ -323,7 +345,11 @@ def false_words(text: str, claims: list[Claim], sans: set[str]) -> Iterator[str]
             yield f"there is no {name} on {square}"
     yield from (f"no line has {san}" for san in SAN.findall(text) if san not in sans)
     kinds = {claim.fact["kind"]: claim.fact for claim in claims}
-    yield from (f"nothing grounds {words}" for words, need in GROUNDS.items() if re.search(words, text) and not need & set(kinds))
+    yield from (
+        f"nothing grounds {words}"
+        for words, need in GROUNDS.items()
+        if re.search(words, text) and not need & set(kinds)
+    )
     if said := re.search(r"\b(White|Black) (?:wins|gets) (.*?)(?: for (.*?))?(?: after |\.)", text):
         fact = kinds.get("wins", {"side": "", "won": "", "made": "", "lost": ""})
         true = (fact["side"], *("".join(sorted(letters)) for letters in (fact["won"] + fact["made"], fact["lost"])))
@@ -336,10 +362,14 @@ def false_words(text: str, claims: list[Claim], sans: set[str]) -> Iterator[str]
 def follows(claim: Claim, lines: list[list[str]]) -> bool:
     """Whether the judge's lines bear out what a fact says of the moves after its own."""
     moves = [written["uci"] for written in claim.fact["line"]]
-    rest = next(([Move.from_uci(uci) for uci in line[len(moves) :]] for line in lines if line[: len(moves)] == moves), [])
+    rest = next(
+        ([Move.from_uci(uci) for uci in line[len(moves) :]] for line in lines if line[: len(moves)] == moves), []
+    )
     match claim.fact["kind"]:
         case "deflection":
-            return rest[0].from_square == claim.men[0] and claim.square not in after(claim.after, rest[0]).attacks(rest[0].to_square)
+            return rest[0].from_square == claim.men[0] and claim.square not in after(claim.after, rest[0]).attacks(
+                rest[0].to_square
+            )
         case "chased":
             return rest[0].from_square == claim.men[1]
         case "headsFor":

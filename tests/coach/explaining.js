@@ -12,7 +12,12 @@ for (const [index, { fen, moves, known }] of JSON.parse(await text(process.stdin
   for (const verdict of judgeMoves(game, known, THEORY.listings(game)).verdicts) {
     if (!verdict || !callsForWords(game, verdict)) continue;
     const { ply, quality, uci, line, refutation, before } = verdict;
-    const about = { game: index, startFen: game.startFen, history: moves.slice(0, ply), lines: [[uci, ...refutation], line] };
+    const about = {
+      game: index,
+      startFen: game.startFen,
+      history: moves.slice(0, ply),
+      lines: [[uci, ...refutation], line],
+    };
     const best = explainBest({ ...game, plies: game.plies.slice(0, ply) }, line, { score: before });
     console.log(JSON.stringify({ ...about, quality, ...explain(game, verdict), best }));
   }

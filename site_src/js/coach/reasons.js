@@ -47,6 +47,19 @@ import { tacticsOf } from "./tactics.js";
 const DRAWN_CP = 15;
 /** A tactic that comes later than this many plies into a line is not what the line is about. */
 const KEY_PLIES = 5;
+/** After a move that loses something, whatever else the better move does is beside the point. */
+const DEFENCES = [
+  "stopsMate",
+  "rescues",
+  "protects",
+  "guards",
+  "sidesteps",
+  "unpins",
+  "takes",
+  "takesWith",
+  "trades",
+  "makesRoom",
+];
 
 /**
  * @param {readonly Step[]} steps
@@ -112,8 +125,9 @@ export function reasonOf(position, { uci, line, refutation, before, after }, tak
   const allow = (/** @type {Combination} */ combination) => {
     const own = combination.tactics.find((tactic) => tactic.line.length === 2);
     const cause = causeOf(step, reply, own);
-    const trading = cause?.kind === "overpays" && isMating(combination);
-    return { ...lines, allowed: combination, cause: trading ? undefined : cause };
+    const beside = isMating(combination) && reply.to === step.to;
+    const purpose = DEFENCES.includes(lines.purpose?.kind ?? "") ? lines.purpose : undefined;
+    return { wrong, better, purpose, allowed: combination, cause: beside ? undefined : cause };
   };
 
   if (isMating(allowed) && (before ?? 0) < -MAX_CP) return { wrong, better, allowed, doomed: true };

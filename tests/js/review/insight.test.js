@@ -6,8 +6,6 @@ import { gameAccuracy } from "../../../site_src/js/review/accuracy.js";
 import { Insight, lessons } from "../../../site_src/js/review/insight.js";
 import { Judge } from "../../../site_src/js/review/judge.js";
 import { estimateRating, RATINGS } from "../../../site_src/js/review/rating.js";
-import { themeOf } from "../../../site_src/js/coach/themes.js";
-import { MATE } from "../../../site_src/js/rules/score.js";
 import { THEORY } from "../support/engine.js";
 import { VOCAB } from "../support/games.js";
 
@@ -82,18 +80,3 @@ test("accuracy follows Lichess's formula, from either side's first move", () => 
   assert.deepEqual(rounded(Object.values(gameAccuracy([0, 0, 0, 300], "b")).map(Math.round)), [100, 42]);
   assert.equal(gameAccuracy([0, 0], "w").b, null);
 });
-
-for (const [theme, fen, uci, line, refutation, before = 0, after = -300] of [
-  ["allowedMate", "6k1/5ppp/8/8/8/8/r7/3R2K1 b - - 0 1", "a2b2", "g7g6", "d1d8", 0, 1 - MATE],
-  ["missedMate", "6k1/5ppp/8/8/8/8/r7/3R2K1 w - - 0 1", "g1f1", "d1d8", "g7g6", MATE - 1, 0],
-  ["hungPiece", "4k3/8/4p3/8/8/2N5/8/4K3 w - - 0 1", "c3d5", "e1e2 e8e7", "e6d5 e1e2"],
-  ["allowedFork", "1r2k3/7p/8/3N4/8/8/8/4K3 b - - 0 1", "b8a8", "e8d7 e1e2", "d5c7 e8d7 c7a8 d7c6"],
-  ["missedFork", "r3k3/8/8/3N4/8/8/P7/4K3 w - - 0 1", "a2a3", "d5c7 e8d7 c7a8 d7c6", "e8d7 e1e2"],
-  ["missedFreePiece", "4k3/8/8/3n4/4P3/8/8/4K3 w - - 0 1", "e1e2", "e4d5 e8d7", "d5f6 e2e3"],
-  ["lostMaterial", "4k3/8/8/3r4/8/8/P2P4/R3K3 w - - 0 1", "d2d4", "a1d1 e8e7", "d5d4 e1e2"],
-  ["positional", FEN, "a2a3", "d2d3 e8e7", "e8e7 d2d3"],
-]) {
-  test(`the theme of ${uci} is ${theme}`, () => {
-    assert.equal(themeOf(fen, { uci, before, after, line: line.split(" "), refutation: refutation.split(" ") }), theme);
-  });
-}

@@ -4,8 +4,10 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { after, test } from "node:test";
 
+import { explain } from "../../../site_src/js/coach/explain.js";
 import { gameFromPgn } from "../../../site_src/js/game/pgn.js";
 import { makeGame } from "../../../site_src/js/game/record.js";
+import { judgeAgain, makesDrill } from "../../../site_src/js/review/drills.js";
 import { Stockfish, stockfishAccepts } from "../../../site_src/js/review/engine.js";
 import { Judge } from "../../../site_src/js/review/judge.js";
 import { judgeMoves, moveQuality, NODES } from "../../../site_src/js/review/marks.js";
@@ -81,6 +83,65 @@ test("the opening list excuses its moves and those as good, in any order, but no
   assert.deepEqual(await marks(unlisted, (ply, only) => (only ? -70 : ply === 5 ? 80 : 0)), []);
   const fools = gameOf("1. f3 e5 2. g4 Qh4#");
   assert.deepEqual(marksOf(fools, await judge.verdicts(fools, { signal, look: "quick" })), ["g4 blunder"]);
+});
+
+test("a name excuses a sound gambit, and no move that throws a piece away", async () => {
+  const lastIsGood = async (pgn) =>
+    (await judge.verdicts(gameOf(pgn), { signal, look: "quick" })).at(-1).quality === "good";
+  const [jokes, gambits] = [
+    ["1. e4 e5 2. Nf3 Nc6 3. Nxe5", "1. h4 d5 2. Rh3", "1. e4 e5 2. Nf3 Nc6 3. Bc4 Bc5 4. Bxf7+"],
+    ["1. e4 e5 2. f4", "1. e4 c5 2. d4 cxd4 3. c3", "1. d4 Nf6 2. c4 e5"],
+  ];
+  for (const pgn of [...jokes, ...gambits]) assert.equal(await lastIsGood(pgn), gambits.includes(pgn), pgn);
+  const tried = await judge.attempt(gameOf("1. e4 e5 2. Nf3 Nc6"), "Nxe5", { signal, nodes: NODES.usual });
+  assert.equal(tried.quality, "blunder");
+});
+
+test("a mate that one search sees and the next does not is no change", async () => {
+  for (const pgn of splitGames(readFileSync(new URL("../../cases/rook-mate-marks.pgn", import.meta.url), "utf8"))) {
+    const game = gameFromPgn(pgn);
+    assert.deepEqual(marksOf(game, await judge.verdicts(game, { signal, look: "quick" })), []);
+  }
+  const marks = async (before, after) =>
+    marksOf(
+      gameOf("1. h4"),
+      await scripted((ply) => (ply ? -after : before)).judge.verdicts(gameOf("1. h4"), { signal }),
+    );
+  assert.deepEqual([await marks(MATE - 9, 1200), await marks(MATE - 2, 1200)], [[], ["h4 inaccuracy"]]);
+});
+
+test("a waiting move is wrong where the mate itself is asked for", async () => {
+  const quality = async (move, exact) =>
+    (await judge.attempt("7k/8/6K1/8/8/8/8/R7 w - - 0 1", move, { signal, exact, nodes: NODES.usual })).quality;
+  assert.deepEqual(
+    [await quality("Rb1", false), await quality("Rb1", true), await quality("Ra8", true)],
+    ["good", "inaccuracy", "good"],
+  );
+});
+
+test("a blunder by repetition is explained, and makes no drill", async () => {
+  const game = gameOf("1. e4 e5 2. Nf3 Qh4 3. Nxh4 Nc6 4. Nf3 Nb8 5. Nh4 Nc6 6. Nf3 Nb8 7. Nh4");
+  const verdicts = await judge.verdicts(game, { signal, look: "quick" });
+  assert.deepEqual([verdicts[12].quality, explain(game, verdicts[12]).motifs], ["blunder", ["repetition"]]);
+  assert.deepEqual([makesDrill(game, verdicts[3]), makesDrill(game, verdicts[12])], [true, false]);
+});
+
+test("an answer that a person gave stays, with Stockfish's beside it", async () => {
+  const { drills } = openStores();
+  const given = {
+    fen: "6k1/5ppp/8/8/8/8/r7/3R2K1 w - - 0 1",
+    played: null,
+    solution: ["g1f1"],
+    refutation: [],
+    theme: null,
+    game: null,
+    nodes: 0,
+    received: true,
+  };
+  await drills.add([given]);
+  await drills.correct([await judgeAgain(given, judge, { signal })]);
+  const [{ solution, disputed }] = await drills.list();
+  assert.deepEqual([solution, disputed], [["g1f1"], ["d1d8"]]);
 });
 
 test("a game's own evals give its marks before any search, and stand until a deeper look", async () => {

@@ -4,6 +4,7 @@
 /** @import { Line } from "../../review/engine.js" */
 import { h } from "preact";
 import { useEffect, useState } from "preact/hooks";
+import { scaleName, shownLevel } from "../../game/scale.js";
 import { loadPeopleModel } from "../../review/loading.js";
 import { analyseAt } from "../../review/model-engine.js";
 import { Progress, Select } from "../controls.js";
@@ -54,14 +55,20 @@ export async function peoplesMoves(app, line, rating, signal) {
   return (await analyseAt(model, app.models.vocab, line, rating, signal)).moves;
 }
 
-/** @param {Pick<Asking, "rating" | "onRating"> & { title: string }} props */
-export function RatedHeading({ title, rating, onRating }) {
-  const options = RATINGS.map((value) => ({ value, label: `Rated ${value}` }));
+/** @param {Pick<Asking, "app" | "rating" | "onRating"> & { title: string }} props */
+export function RatedHeading({ app, title, rating, onRating }) {
+  const options = RATINGS.map((value) => ({ value, label: `Rated ${shownLevel(app.state, value)}` }));
   return h(
     "div",
     { class: "spread study-heading" },
     h("h3", null, title),
-    h(Select, { label: "Rating on Lichess", hideLabel: true, options, value: rating, onChange: onRating }),
+    h(Select, {
+      label: `Rating on ${scaleName(app.state)}`,
+      hideLabel: true,
+      options,
+      value: rating,
+      onChange: onRating,
+    }),
   );
 }
 

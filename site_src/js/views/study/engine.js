@@ -7,6 +7,7 @@
 import { Fragment, h } from "preact";
 import { describeOutcome, moveNumber, positionAfter, turnOf } from "../../game/record.js";
 import { followedBy } from "../../review/judge.js";
+import { shownLevel } from "../../game/scale.js";
 import { sansFrom } from "../../review/lines.js";
 import { loadJudge } from "../../review/loading.js";
 import { goodLines, riskOf } from "../../review/practical.js";
@@ -78,7 +79,7 @@ function Score({ fen, score }) {
 }
 
 /** @param {Asking & { answer: { value?: Analysis, error?: unknown, stale: boolean } }} props */
-export function EnginePanel({ answer: { value, error, stale }, rating, onRating, play }) {
+export function EnginePanel({ app, answer: { value, error, stale }, rating, onRating, play }) {
   if (error && !stale) return h(ErrorText, null, messageOf(error));
   if (!value) return h(Working, { label: "Starting the engine…" });
   const { fen, judge, caveat, lines, ending, chances, risk, failure, done } = value;
@@ -94,13 +95,13 @@ export function EnginePanel({ answer: { value, error, stale }, rating, onRating,
         .slice(0, SHOWN_LINES)
         .map(({ score, line }) => h("li", null, h(Score, { fen, score }), h(LineOfMoves, { fen, moves: line, play }))),
     ),
-    h(RatedHeading, { title: "Practical chances", rating, onRating }),
+    h(RatedHeading, { app, title: "Practical chances", rating, onRating }),
     h(
       "div",
       { class: "stack study-chances", inert: stale, "data-done": (done && !stale) || undefined },
       chances.length > 0 && h(ChancesTable, { fen, chances, play }),
       !done && h(Working, { label: chances.length > 0 ? "Asking how people answer…" : "Finding the good moves…" }),
-      risk && h(OwnRisk, { fen, risk, rating }),
+      risk && h(OwnRisk, { fen, risk, rating: shownLevel(app.state, rating) }),
       h(ErrorText, null, failure ? messageOf(failure) : ""),
     ),
   );

@@ -6,7 +6,6 @@
 import { effect, untracked } from "@preact/signals";
 import { useEffect, useLayoutEffect, useState } from "preact/hooks";
 import { moveNumber } from "../../game/record.js";
-import { DEFAULT_LEVEL } from "../../game/seats.js";
 import { messageOf } from "../../runtime/errors.js";
 import { textOf } from "../../study/notes.js";
 import { isMainLine, nodeAt, NULL_MOVE } from "../../study/tree.js";
@@ -104,9 +103,10 @@ export function usePhone() {
 }
 
 /** @type {(app: App) => [number, (rating: number) => void]} That of the people who are asked about. */
-export function useRating({ storage }) {
+export function useRating({ storage, standing }) {
+  const [nearest] = RATINGS.toSorted((a, b) => Math.abs(a - standing.elo) - Math.abs(b - standing.elo));
   const [rating, setRating] = useState(
-    () => RATINGS.find((each) => each === storage.screens.read("study")?.rating) ?? DEFAULT_LEVEL,
+    () => RATINGS.find((each) => each === storage.screens.read("study")?.rating) ?? nearest,
   );
   return [rating, (chosen) => (setRating(chosen), storage.screens.write("study", { rating: chosen }))];
 }

@@ -63,7 +63,7 @@ export function PeoplePanel({ app, line, fen, played, rating, onRating, play }) 
   return h(
     Fragment,
     null,
-    h(RatedHeading, { title: "What people play", rating, onRating }),
+    h(RatedHeading, { app, title: "What people play", rating, onRating }),
     h(ErrorText, null, error && !stale ? messageOf(error) : ""),
     !moves && !error && h(Working, { label: "Asking what people play…" }),
     moves?.length === 0 && h("p", { class: "muted" }, "There is no move to play here."),
@@ -72,7 +72,12 @@ export function PeoplePanel({ app, line, fen, played, rating, onRating, play }) 
     h(StoredPlayers, { app, fen, play }),
     Boolean(moves?.[0]?.shares.length) &&
       moves &&
-      h("div", { inert: stale }, h("h3", null, "By rating"), h(RatingChart, { series: moves })),
+      h(
+        "div",
+        { inert: stale },
+        h("h3", null, "By rating"),
+        h(RatingChart, { series: moves, ratings: CHART_RATINGS.map((each) => shownLevel(app.state, each)) }),
+      ),
   );
 }
 

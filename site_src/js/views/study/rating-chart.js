@@ -6,16 +6,16 @@ import { percent } from "../scores.js";
 export const CHART_RATINGS = [800, 1100, 1400, 1700, 2000, 2300];
 const [WIDTH, HEIGHT, LEFT, RIGHT, TOP, BOTTOM] = [320, 130, 36, 304, 8, 108];
 
-/** @param {{ series: readonly { san: string, shares: readonly number[] }[] }} props A share for each of CHART_RATINGS. */
-export function RatingChart({ series }) {
+/** @param {{ series: readonly { san: string, shares: readonly number[] }[], ratings: readonly number[] }} props A share for each rating. */
+export function RatingChart({ series, ratings }) {
   const ceiling = Math.min(1, Math.ceil(Math.max(0.01, ...series.flatMap(({ shares }) => shares)) * 5) / 5);
-  const x = (/** @type {number} */ index) => LEFT + ((RIGHT - LEFT) * index) / (CHART_RATINGS.length - 1);
+  const x = (/** @type {number} */ index) => LEFT + ((RIGHT - LEFT) * index) / (ratings.length - 1);
   const y = (/** @type {number} */ share) => BOTTOM - ((BOTTOM - TOP) * share) / ceiling;
   const grid = [0, ceiling / 2, ceiling].flatMap((share) => [
     h("line", { x1: LEFT, x2: RIGHT, y1: y(share), y2: y(share) }),
     h("text", { x: LEFT - 7, y: y(share) + 3.5, "text-anchor": "end" }, `${Math.round(100 * share)}%`),
   ]);
-  const labels = CHART_RATINGS.map((rating, index) =>
+  const labels = ratings.map((rating, index) =>
     h("text", { x: x(index), y: HEIGHT - 5, "text-anchor": "middle" }, rating),
   );
   const lines = series.map(({ san, shares }, rank) =>
@@ -27,7 +27,7 @@ export function RatingChart({ series }) {
         h(
           "circle",
           { cx: x(index), cy: y(share), r: 3 },
-          h("title", null, `${san}: ${percent(share)} at ${CHART_RATINGS[index]}`),
+          h("title", null, `${san}: ${percent(share)} at ${ratings[index]}`),
         ),
       ),
     ),
@@ -42,7 +42,7 @@ export function RatingChart({ series }) {
       h(
         "tr",
         null,
-        ["Move", ...CHART_RATINGS].map((heading) => h("th", { scope: "col" }, heading)),
+        ["Move", ...ratings].map((heading) => h("th", { scope: "col" }, heading)),
       ),
     ),
     h(

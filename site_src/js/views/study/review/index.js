@@ -165,7 +165,7 @@ export function ReviewPanel({ app, editor, orientation, review, error, restart, 
         (done || deep) &&
         h(Button, { small: true, onClick: () => review.lookDeeper(!deep) }, deep ? "Stop" : "Look deeper"),
     ),
-    h(Summary, { review }),
+    h(Summary, { scaled: app.state, review }),
     h(Segmented, { label: "Whose moves", hideLabel: true, options: SIDES, value: side, onChange: onSide }),
     taught.length > 0 &&
       section(

@@ -5,6 +5,7 @@
 /** @import { Color } from "../../../rules/moves.js" */
 import { h } from "preact";
 import { moverOf, turnOf } from "../../../game/record.js";
+import { scaleName, shownLevel } from "../../../game/scale.js";
 import { gameAccuracy } from "../../../review/accuracy.js";
 import { COLOR_NAMES } from "../../../rules/moves.js";
 import { NERFS } from "../../../rules/tokens.js";
@@ -13,11 +14,10 @@ const PLURALS = { inaccuracy: "Inaccuracies", mistake: "Mistakes", blunder: "Blu
 /** @type {readonly Color[]} */
 export const COLORS = ["w", "b"];
 
-const rounded = (/** @type {number} */ rating) => 50 * Math.round(rating / 50);
-
-/** @param {{ review: GameReview }} props */
-export function Summary({ review: { game, faults, state } }) {
+/** @param {{ scaled: import("../../../game/scale.js").Scaled, review: GameReview }} props */
+export function Summary({ scaled, review: { game, faults, state } }) {
   const { review, ratings, explained } = state;
+  const rounded = (/** @type {number} */ rating) => 50 * Math.round(shownLevel(scaled, rating) / 50);
   const scores = review?.scores.flatMap((score) => score ?? []) ?? [];
   const accuracy = scores.length > game.plies.length ? gameAccuracy(scores, turnOf(game.startFen)) : null;
   /** @type {(heading: ComponentChild, cell: (color: Color) => ComponentChild) => ComponentChild} */
@@ -46,7 +46,7 @@ export function Summary({ review: { game, faults, state } }) {
       "tbody",
       null,
       row("Accuracy", (color) => (accuracy ? (accuracy[color]?.toFixed(0).concat("%") ?? "–") : "…")),
-      row(["Moves look like", h("small", null, " on Lichess, 80% interval")], looksLike),
+      row(["Moves look like", h("small", null, ` on ${scaleName(scaled)}, 80% interval`)], looksLike),
       NERFS.map((quality) =>
         row(
           [h("i", { "data-quality": quality }), PLURALS[quality]],
