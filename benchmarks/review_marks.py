@@ -1,4 +1,4 @@
-"""How well the review's marks agree with Lichess's evals, and its stored answers with a deep native Stockfish.
+"""How the review's marks agree with Lichess's evals, its answers with a deep Stockfish, and its words with the board.
 
 Run with `python -m benchmarks.review_marks GAMES`, on games that have evals. The page's own judge runs under Node, on
 the WebAssembly Stockfish that the site ships, and is not shown the evals.
@@ -6,9 +6,10 @@ the WebAssembly Stockfish that the site ships, and is not shown the evals.
 
 import argparse
 import json
+import re
 import subprocess
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -30,9 +31,12 @@ from chess_gpt.games.report import Report
 from export.site import packages
 from export.site.vendor import package_files
 from scripts.programs import NODE
+from tests.coach.checker import falsehoods
+from tests.coach.explaining import explanations
 
 MIN_PLIES = 20
 GAMES_A_BATCH = 4
+NAMES = re.compile(r"\b(pawn|knight|bishop|rook|queen|king)s?\b|\b(on|to|guards) [a-h][1-8]\b")
 
 
 def evaluated_games(path: Path) -> Iterator[tuple[list[str], NDArray[np.int8]]]:
@@ -68,13 +72,14 @@ def answer_quality(engine: chess.engine.SimpleEngine, drill: Any, nodes: int) ->
 
 def measure(
     games: list[tuple[list[str], NDArray[np.int8]]], engine: chess.engine.SimpleEngine, answers: int, nodes: int
-) -> Iterator[dict[str, list[int]]]:
+) -> Iterator[dict[str, Any]]:
     """Yield each game's qualities: of its moves by Lichess and by the review, and of its drills' answers."""
     program = Path(__file__).with_suffix(".js")
-    reviews = run_with_engine(program, games=[moves for moves, _ in games], answersPerGame=answers)
+    reviews = run_with_engine(program, games=[{"moves": moves} for moves, _ in games], answersPerGame=answers)
     for (_, truth), found in zip(games, reviews, strict=True):
         marks = np.array([QUALITIES.index(name) for name in found["qualities"]])
         yield {
+            "game": {"moves": found["moves"], "known": found["known"]},
             "truth": truth[truth != UNKNOWN].tolist(),
             "marks": marks[truth != UNKNOWN].tolist(),
             "answers": [answer_quality(engine, drill, nodes) for drill in found["drills"] if not drill["cleared"]],
@@ -85,6 +90,29 @@ def print_share(title: str, flags: list[NDArray[np.bool_]]) -> None:
     """`flags` has an array for each game, since the moves of one game are not independent."""
     hits, counts = np.array([each.sum() for each in flags]), np.array([len(each) for each in flags])
     print(f"{title}: {hits.sum()} of {counts.sum()}, {share(hits, counts):.1%}", flush=True)
+
+
+def print_falsehoods(found: list[dict[str, Any]]) -> None:
+    false = [f"{each['text']} {wrong}" for each in found if (wrong := falsehoods(each))]
+    print(f"Explanations with a false claim: {len(false)} of {len(found)}", *false, sep="\n")
+
+
+def print_reasons(games: list[dict[str, Any]]) -> None:
+    """A bare "Better was Nf3", with no fact behind it, names a square but is no reason."""
+    found = explanations(games)
+    serious = [
+        [each for each in found if each["game"] == game and each["quality"] in QUALITIES[MISTAKE:]]
+        for game in range(len(games))
+    ]
+    tests: dict[str, Callable[[dict[str, Any]], object]] = {
+        "Mistakes and blunders with a reason that names a piece or a square": lambda each: (
+            each["facts"] and NAMES.search(each["text"])
+        ),
+        "  where it is a mate, material or a draw": lambda each: each["theme"] != "positional",
+    }
+    for title, test in tests.items():
+        print_share(title, [np.array([bool(test(each)) for each in game], dtype=bool) for game in serious])
+    print_falsehoods(found)
 
 
 def main() -> None:
@@ -104,7 +132,9 @@ def main() -> None:
                 write_atomically(args.record, "\n".join(lines).encode())
         print(f"{len(lines)} games; answers checked by {engine.id['name']} at {args.nodes:,} nodes")
 
-    results = [{name: np.array(values) for name, values in json.loads(line).items()} for line in lines]
+    recorded = [json.loads(line) for line in lines]
+    print_reasons([each.pop("game") for each in recorded])
+    results = [{name: np.array(values) for name, values in each.items()} for each in recorded]
     pairs = [(each["truth"], each["marks"]) for each in results]
     print_share("Blunders marked mistake or blunder", [marks[truth == BLUNDER] >= MISTAKE for truth, marks in pairs])
     print_share("Moves so marked that Lichess faults", [truth[marks >= MISTAKE] > GOOD for truth, marks in pairs])

@@ -8,6 +8,8 @@ import { judgeMoves } from "../../site_src/js/review/marks.js";
 import { THEORY } from "../js/support/engine.js";
 
 for (const [index, { fen, moves, known }] of JSON.parse(await text(process.stdin)).entries()) {
+  // JSON has no Infinity, which is how far a finished game has been searched.
+  for (const each of known) each.nodes ??= Infinity;
   const game = makeGame({ startFen: fen, moves });
   for (const verdict of judgeMoves(game, known, THEORY.listings(game)).verdicts) {
     if (!verdict || !callsForWords(game, verdict)) continue;

@@ -1,4 +1,4 @@
-"""The coach says nothing false of games in which a weak Stockfish goes wrong at random, and the checker would notice."""
+"""The coach says nothing false of games full of random slips, and the checker would notice if it did."""
 
 import json
 import random

@@ -1,7 +1,7 @@
 // Why the reply to a move works: what the move stopped guarding, opened, blocked or ignored.
 
 /** @import { Fact, Step } from "./facts.js" */
-import { attackersOf, exchangeGain, gainAt, isBetween, isMate, passed, played, reaches } from "./board.js";
+import { attackersOf, exchangeGain, gainAt, isBetween, isMate, passed, played, reaches, slides } from "./board.js";
 import { factOf, isCastling, promotes, stepsOf } from "./facts.js";
 import { targetsOf } from "./tactics.js";
 
@@ -9,7 +9,7 @@ import { targetsOf } from "./tactics.js";
  * `square` is where the reply lands. Their men, in order:
  * - `unguards`, `walksInto`, `overpays` (a capture that loses the exchange there): the man that moved.
  * - `blocks`: that man, and the one that it cuts off from the square.
- * - `opens`: the man that moved, and the enemy that it lets through. `ignores`: the enemy that already threatened it.
+ * - `opens`: the man that moved, and the enemy that it lets through. `ignores`: the enemy that already threatened it, and the man there if there is one.
  * @typedef {"unguards" | "blocks" | "opens" | "ignores" | "walksInto" | "overpays"} CauseKind
  */
 
@@ -22,7 +22,7 @@ export function causeOf(step, reply, tactic) {
     return exchangeGain(before, step.move) < 0 && !promotes(step)
       ? factOf(step.taken ? "overpays" : "walksInto", step, [from], { square })
       : undefined;
-  if (!isCastling(step) && isBetween(from, reply.from, square))
+  if (!isCastling(step) && slides(before, reply.from) && isBetween(from, reply.from, square))
     return factOf("opens", step, [from, reply.from], { square });
 
   const waiting = passed(before);
@@ -32,7 +32,7 @@ export function causeOf(step, reply, tactic) {
   const [earlier] = stepsOf(waiting, [reply.uci]);
   const forked = tactic?.kind === "fork" && String(targetsOf(earlier)) === String(targetsOf(reply));
   const worked = isMate(reply.after) ? isMate(earlier.after) : then >= now && (then > 0 || (forked && then === 0));
-  if (worked) return factOf("ignores", step, [reply.from], { square });
+  if (worked) return factOf("ignores", step, before.squares[square] ? [reply.from, square] : [reply.from], { square });
 
   if (isCastling(step)) return undefined;
   if (then >= now && !(isMate(reply.after) && gainAt(played(waiting, reply.move), square) > 0)) return undefined;

@@ -114,7 +114,6 @@ export const isMating = (combination) => combination !== undefined && combinatio
 export function reasonOf(position, { uci, line, refutation, before, after }, takenOn) {
   const [wrong, better] = [stepsOf(position, [uci, ...refutation]), stepsOf(position, line)];
   const [step, reply] = wrong;
-  const lines = { wrong, better, purpose: purposeOf(better, wrong) };
   const [couldGain, gains] = [better, wrong].map((steps) => gainOf(steps, step.mover));
 
   // What a move takes back was never won, and what it lets go is a loss even if it first took as much.
@@ -122,11 +121,13 @@ export function reasonOf(position, { uci, line, refutation, before, after }, tak
   const score = after === undefined ? after : -after;
   const allowed = combinationOf(wrong, 1, { score, base });
   const missed = combinationOf(better, 0, { score: before });
+  const mate = isMating(missed) ? missed?.outcome : undefined;
+  const lines = { wrong, better, purpose: mate ?? purposeOf(better, wrong) };
   const allow = (/** @type {Combination} */ combination) => {
     const own = combination.tactics.find((tactic) => tactic.line.length === 2);
     const cause = causeOf(step, reply, own);
     const beside = isMating(combination) && reply.to === step.to;
-    const purpose = DEFENCES.includes(lines.purpose?.kind ?? "") ? lines.purpose : undefined;
+    const purpose = mate || DEFENCES.includes(lines.purpose?.kind ?? "") ? lines.purpose : undefined;
     return { wrong, better, purpose, allowed: combination, cause: beside ? undefined : cause };
   };
 

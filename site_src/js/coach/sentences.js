@@ -75,7 +75,7 @@ export class Voice {
       skewer: `skewers ${second}, with ${third} behind it`,
       discoveredAttack: /^k/i.test(fact.men[1])
         ? `uncovers a check from ${first}`
-        : `steps out of the line from ${first} to ${second}`,
+        : `is a discovered attack, with ${first} aiming at ${second}`,
       trappedPiece: `leaves ${second} trapped, with no safe square`,
       capturingDefender: `removes ${first}, the guard of ${square}`,
       deflection: `draws ${first} away from guarding ${square}`,
@@ -223,9 +223,10 @@ export class Voice {
     /** @type {Partial<Record<Kind, string>>} */
     const forms =
       (cause && {
-        ignores: taker
-          ? `${this.man(key.men[1])} was already under attack, and now ${short}`
-          : `this does not stop the threat: ${told}`,
+        ignores:
+          cause.men[1] && key.kind !== "mate"
+            ? `${this.man(cause.men[1])} was already under attack, and now ${short}`
+            : `this does not stop the threat: ${told}`,
         walksInto: `${this.state(cause)}: ${short}`,
         overpays: `${this.state(cause)}: ${told}`,
         opens: `${this.state(cause)}, ${taker ? `which ${does}${checks}` : `and ${clause}`}`,

@@ -102,11 +102,9 @@ test("a mate that one search sees and the next does not is no change", async () 
     const game = gameFromPgn(pgn);
     assert.deepEqual(marksOf(game, await judge.verdicts(game, { signal, look: "quick" })), []);
   }
+  const game = makeGame({ startFen: "4k3/pppp4/8/8/8/8/PPPPPPPP/RNBQKBNR w - - 0 1", moves: ["h4"] });
   const marks = async (before, after) =>
-    marksOf(
-      gameOf("1. h4"),
-      await scripted((ply) => (ply ? -after : before)).judge.verdicts(gameOf("1. h4"), { signal }),
-    );
+    marksOf(game, await scripted((ply) => (ply ? -after : before)).judge.verdicts(game, { signal }));
   assert.deepEqual([await marks(MATE - 9, 1200), await marks(MATE - 2, 1200)], [[], ["h4 inaccuracy"]]);
 });
 

@@ -3,6 +3,7 @@
 /** @import { App } from "../../app.js" */
 /** @import { Line } from "../../review/engine.js" */
 /** @import { Asking } from "./asking.js" */
+import { shownLevel } from "../../game/scale.js";
 import { Fragment, h } from "preact";
 import { loadOpenings } from "../../game/openings.js";
 import { positionAfter } from "../../game/record.js";
