@@ -12,6 +12,7 @@ from pathlib import Path
 
 from playwright.sync_api import Browser
 
+from benchmarks.headlines import headline
 from benchmarks.page_setup import built_site, main_thread_tasks, ready_page
 from benchmarks.review_marks import evaluated_games
 from tests.browser.harness import Site
@@ -67,6 +68,8 @@ def main() -> None:
             f"{name}: {statistics.median(cpu_s):.1f} s of CPU time (median; slowest {max(cpu_s):.1f} s), "
             f"{statistics.median(clock_s):.1f} s by the clock"
         )
+    usual, first = (statistics.median(run[name][0] for run in runs) for name in list(MILESTONES)[2:0:-1])
+    headline("The usual look at a game of 40 moves", f"{usual:.1f} s of CPU", f"{usual / first:.1f} × the first marks")
 
 
 if __name__ == "__main__":

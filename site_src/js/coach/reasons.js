@@ -82,12 +82,13 @@ export function combinationOf(steps, first, { score, base = 0 }) {
   if (kept < 1) return undefined;
   const winIn = (/** @type {readonly Step[] | undefined} */ line, trusting = false) => {
     const outcome = line && winOf(line, first, base, kept, trusting);
-    return outcome ? { outcome, line: line.slice(0, outcome.line.length) } : [];
+    if (!outcome) return [];
+    // What can be counted on the board is worth a move more than what must be taken on trust.
+    const length = outcome.line.length + (trusting ? 2.5 : 0);
+    return { outcome, line: line.slice(0, outcome.line.length), size: Math.min(worthOf(outcome), 2), length };
   };
-  // The shortest that shows more than a pawn, if any does.
-  const size = (/** @type {{ outcome: Fact }} */ { outcome }) => Math.min(worthOf(outcome), 2);
-  const plain = [winIn(steps), winIn(settled(steps, first))].flat().sort((a, b) => a.line.length - b.line.length);
-  const [win] = [...plain, winIn(steps, true)].flat().sort((a, b) => size(b) - size(a));
+  const wins = [winIn(steps), winIn(settled(steps, first)), winIn(steps, true)].flat();
+  const [win] = wins.sort((a, b) => b.size - a.size || a.length - b.length);
   if (!win) return undefined;
   const tactics = tacticsOf(win.line, first).filter(({ line }) => line.length <= first + KEY_PLIES);
   const hanging = win.line.length === first + 1 && tactics.find(({ kind }) => kind === "hangingPiece");

@@ -3,10 +3,10 @@
 /** @import { App } from "../../app.js" */
 /** @import { Line } from "../../review/engine.js" */
 /** @import { Asking } from "./asking.js" */
-import { shownLevel } from "../../game/scale.js";
 import { Fragment, h } from "preact";
 import { loadOpenings } from "../../game/openings.js";
 import { positionAfter } from "../../game/record.js";
+import { shownLevel } from "../../game/scale.js";
 import { playerService } from "../../players/service-client.js";
 import { sansFrom } from "../../review/lines.js";
 import { counted } from "../../runtime/counting.js";
