@@ -1,4 +1,4 @@
-"""The cast: named opponents, each a level with a style and openings of its own. docs/cast.md describes the file."""
+"""The cast: named opponents, each a level with a style and openings of its own. docs/levels.md describes the file."""
 
 import difflib
 import json
