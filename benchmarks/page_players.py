@@ -74,7 +74,7 @@ def main() -> None:
     parser.add_argument("--games", type=int, nargs="+", default=[500, 5000, 20_000])
     parser.add_argument("--no-tasks", action="store_true", help="do not trace the first size for long tasks")
     args = parser.parse_args()
-    text = "".join(stream.read() for _, stream in open_texts(args.file))
+    text = "".join(opened.stream.read() for opened in open_texts(args.file))
     with tempfile.TemporaryDirectory() as scratch, built_site() as (browser, site):
         file = Path(scratch, "games.pgn")
         for games in args.games:

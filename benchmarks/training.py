@@ -1,6 +1,6 @@
 """Training speed, plain and tuned, beside the machine's measured peak for matrix products.
 
-    python benchmarks/training.py games.pgn.zst [--preset default] [--threads 1] [--seconds 15]
+    python -m benchmarks.training games.pgn.zst [--preset default] [--threads 1] [--seconds 15]
 
 "plain" is the step as one would first write it: float32, uncompiled. Each rate includes the loader and the optimiser.
 """
@@ -15,10 +15,11 @@ import numpy as np
 import torch
 from torch.utils.flop_counter import FlopCounterMode
 
+from benchmarks.headlines import headline
 from chess_gpt.network.config import NetworkConfig
 from chess_gpt.network.network import build_network
-from train.dataset.mixture import Mixture
-from train.dataset.shards import load_shards
+from train.dataset.preparing import load_shards
+from train.dataset.selection import Rules, select
 from train.losses import Tensors, loss_of
 from train.machine import Machine, choose_machine
 from train.options import Options
@@ -65,9 +66,8 @@ def main() -> None:
     args = parser.parse_args()
 
     tuned, config = choose_machine(compiled=True, threads=args.threads), NetworkConfig(**PRESETS[args.preset].config)
-    shards = load_shards([args.games])
-    mixture = Mixture(shards, [np.ones((len(shards[0].games), 2))])
-    size = schedule_for(Options(games=[], preset=args.preset), tuned, mixture.positions).batch
+    mixture, _, counts, _ = select([load_shards([args.games])], Rules())
+    size = schedule_for(Options(games=[], preset=args.preset), tuned, counts.positions).batch
     stream = batches_from(training_batches(mixture, config, size, 0, tuned), 0, tuned)
     with FlopCounterMode(display=False) as counter:
         loss_of(build_network(config).to(tuned.device), next(stream)).backward()
@@ -84,9 +84,9 @@ def main() -> None:
     print(f"Batch {size}, {counter.get_total_flops() / size / 1e6:.0f} MFLOP a position")
     for machine, rate in zip(steppers, rates, strict=True):
         peak = peak_flops(machine)
-        print(
-            f"{machine}: {rate * size:,.0f} positions/s, {rate / rates[0]:.2f} times plain, "
-            f"{rate * counter.get_total_flops() / peak:.0%} of a peak of {peak / 1e9:,.0f} GFLOP/s"
+        share = f"{rate * counter.get_total_flops() / peak:.0%} of a peak of {peak / 1e9:,.0f} GFLOP/s"
+        headline(
+            f"Training on {machine}", f"{rate * size:,.0f} positions/s", f"{rate / rates[0]:.2f} times plain, {share}"
         )
 
 

@@ -8,7 +8,7 @@ if TYPE_CHECKING:
     from chess_gpt.cli.eval import measure
     from chess_gpt.cli.main import run
     from chess_gpt.core.errors import UserError
-    from chess_gpt.torch_api import load_network, network_activations, network_inputs, save_network
+    from chess_gpt.torch_api import load_network, network_activations, network_inputs, position_dataset, save_network
 
 __all__ = [
     "Bot",
@@ -18,13 +18,16 @@ __all__ = [
     "measure",
     "network_activations",
     "network_inputs",
+    "position_dataset",
     "run",
     "save_network",
 ]
 
 # Imported on first use: every command and worker process runs this file, and many never need onnxruntime.
 _MODULE_OF = {"Bot": "bot", "Forecast": "bot", "UserError": "core.errors", "measure": "cli.eval", "run": "cli.main"}
-_MODULE_OF |= dict.fromkeys(("load_network", "network_activations", "network_inputs", "save_network"), "torch_api")
+_MODULE_OF |= dict.fromkeys(
+    ("load_network", "network_activations", "network_inputs", "position_dataset", "save_network"), "torch_api"
+)
 
 
 def __getattr__(name: str) -> object:

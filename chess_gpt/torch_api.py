@@ -17,13 +17,17 @@ from chess_gpt.bundle.plain import plain_inputs, tokens_of
 from chess_gpt.cli.main import TRAINING_LIBRARIES, missing_library
 from chess_gpt.cli.shadowing import check_not_shadowed
 from chess_gpt.core import encoding
+from chess_gpt.core.conditions import SPEEDS, Speed
 from chess_gpt.core.errors import UserError
 from chess_gpt.core.request import Each, read_queries, text_field
+from chess_gpt.evaluate.workers import available_cores
+from chess_gpt.games.sources import input_files
 
 if TYPE_CHECKING:
     from torch import Tensor
 
     from chess_gpt.network.network import AnyNetwork
+    from train.positions import PositionDataset
 
 _ORIGIN = "loaded_from"  # an attribute of a loaded network, which its copies share: the folder of its bundle
 
@@ -81,6 +85,43 @@ def network_inputs(
     )
     device = next(network.parameters()).device
     return {name: torch.from_numpy(array).to(device) for name, array in arrays.items()}
+
+
+def position_dataset(
+    games: str | Path | Iterable[str | Path],
+    batch_size: int = 1024,
+    *,
+    min_elo: int | None = None,
+    max_elo: int | None = None,
+    speeds: Iterable[Speed] = (),
+    balance: bool = False,
+    augment: bool = False,
+    seed: int = 0,
+) -> PositionDataset:
+    """Shuffled batches of the positions in files or folders of games, which are prepared first if need be.
+
+    Give it to a `DataLoader` with `batch_size=None`. Each batch is the inputs for `network(**inputs)`, and targets.
+    """
+    speeds = (speeds,) if isinstance(speeds, str) else tuple(speeds)
+    if not set(speeds) <= set(SPEEDS):
+        raise UserError(f"speeds must be among {', '.join(SPEEDS)}.")
+    if not (isinstance(batch_size, int) and batch_size > 0):
+        raise UserError("batch_size must be a whole number of positions, from 1.")
+    if not (files := input_files([games] if isinstance(games, str | Path) else games)):
+        raise UserError("Name at least one file of games.")
+    check_not_shadowed("train")
+    with _needing_torch():
+        from train.positions import PositionDataset
+    from train.dataset.filters import Filters
+    from train.dataset.preparing import load_shards
+    from train.dataset.selection import Rules, select
+
+    filters = Filters(min_elo=min_elo, max_elo=max_elo, speeds=speeds)
+    shards = load_shards(files, filters=filters, workers=available_cores())
+    selection = select([shards], Rules(filters=filters, balance=balance, hold_out=False))
+    if not selection.counts.positions:
+        raise UserError(f"No game is left: the filters dropped {selection.counts.filtered:,}. Loosen them.")
+    return PositionDataset(selection.train, batch_size, seed, augment)
 
 
 def network_activations(network: AnyNetwork, inputs: Mapping[str, Tensor]) -> dict[str, Tensor]:

@@ -15,8 +15,9 @@ from chess_gpt.play.imitation import learn_habits, make_book, persona_of
 from export.bundle_files import FILES, check_bundle_folder, write_files
 from export.site.bots import slug
 from train.dataset.filters import Filters
-from train.dataset.shards import load_shards
-from train.personal.players import count_names, find_names, find_owner, player_games
+from train.dataset.preparing import load_shards
+from train.dataset.shards import Shard
+from train.personal.players import find_player
 
 
 def bot_folder_name(player: str) -> str:
@@ -46,17 +47,21 @@ def imitate(
     base = load_bundle(start)
     check_bundle_folder(out)
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as cache:
-        shards = load_shards(files, Path(cache), encoding=encoding)
-        for file, shard in zip(files, shards, strict=True):
-            if shard.report[1:]:  # A game was skipped, or an encoding guessed.
-                print(*(f"{file.name}: {line}" for line in shard.report), sep="\n", file=sys.stderr)
-        counts = count_names(shards)
-        asked = filters.players or [find_owner(counts, sum(len(shard.games) for shard in shards))]
-        names = find_names(asked, counts)
-        games = player_games(shards, dataclasses.replace(filters, players=names)).own_games()
+
+        def prepare(chosen: Filters) -> list[Shard]:
+            shards = load_shards(files, Path(cache), filters=chosen, encoding=encoding)
+            for file, shard in zip(files, shards, strict=True):
+                if (
+                    chosen is filters and (lines := shard.report.lines())[1:]
+                ):  # A game was skipped, or an encoding guessed.
+                    print(*(f"{file.name}: {line}" for line in lines), sep="\n", file=sys.stderr)
+            return shards
+
+        player, found = find_player(prepare, filters)
+    games = found.own_games()
     if not games:
-        raise UserError(f"No game of {names[0]} passes the filters. Loosen them.")
-    name, habits = name or f"{names[0]} bot", learn_habits(games, base.predict_network)
+        raise UserError(f"No game of {player} passes the filters. Loosen them.")
+    name, habits = name or f"{player} bot", learn_habits(games, base.predict_network)
     repertoire = Repertoire(name=player_name(name), book=make_book(games), habits=habits)
     kept = [file for file in FILES if file in base.manifest.files and file != REPERTOIRE_FILE]
     contents = {file: read_file(base.folder, base.manifest, file) for file in kept}

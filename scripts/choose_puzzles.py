@@ -36,7 +36,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def candidates(path: Path) -> list[list[Row]]:
     """Return the good puzzles of each band of ratings, the best liked first."""
     bands: dict[int, list[Row]] = defaultdict(list)
-    for name, text in open_texts(path):
+    for name, text, _ in open_texts(path):
         rows = csv.DictReader(text)
         if missing := {*KEPT_COLUMNS, "Popularity", "NbPlays"}.difference(rows.fieldnames or ()):
             raise UserError(f"{name} has no {min(missing)} column. Use `chess-gpt fetch puzzles`.")

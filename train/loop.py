@@ -7,7 +7,7 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import fmean
@@ -17,6 +17,7 @@ from torch import Tensor, nn
 from tqdm import tqdm
 
 from chess_gpt.core.errors import UserError
+from train import cluster
 from train.checkpoints import load_checkpoint, misfit, save_checkpoint
 from train.history import plot_histories, write_log
 from train.machine import Machine
@@ -24,6 +25,7 @@ from train.options import DEFAULT_OPTIMISER
 from train.progress import Progress
 from train.runs import CHECKPOINT, LOSS_PLOT
 from train.step import BatchSource, Loss, Stepper, batches_from
+from train.tensorboard_log import tensorboard_log
 
 WARM_UP_STEPS = 50
 VALIDATIONS = 10  # in a run, or more if they would be further apart than this:
@@ -117,7 +119,7 @@ def fit(
         progress.done = schedule.share_done(progress)
     if progress.done >= 1:
         return progress
-    stream = batches_from(batches, progress.step, machine)
+    stream = batches_from(batches, progress.positions // schedule.batch, machine)
     first = next(stream)
     stepper.prepare(first)
 
@@ -127,9 +129,10 @@ def fit(
     losses: list[float] = []
     layout = "{percentage:3.0f}%|{bar}| {remaining} left{postfix}"
     bar = tqdm(
-        total=1, initial=progress.done, bar_format=layout, smoothing=0, leave=False, disable=not machine.leads or None
+        total=1, initial=progress.done, bar_format=layout, smoothing=0, leave=False, disable=not cluster.leads() or None
     )
-    with bar, _stop_requests() as stop_requested:
+    curves = tensorboard_log(folder, progress.positions) if cluster.leads() else nullcontext(lambda *_: None)
+    with bar, curves as log, _stop_requests() as stop_requested:
         for batch in itertools.chain([first], stream):
             if before_step:
                 before_step(progress.step)
@@ -137,7 +140,7 @@ def fit(
             before = progress.done
             progress.step, progress.positions = progress.step + 1, progress.positions + schedule.batch
             ours = [time.monotonic() - began - validating_s, validating_s, stop_requested.is_set()]
-            progress.seconds, spent_s, stopping = machine.agree(ours)
+            progress.seconds, spent_s, stopping = cluster.agree(ours)
             progress.done = schedule.share_done(progress)
             validating = schedule.wants_validation(progress, before, spent_s)
             saving = stopping or validating or progress.seconds - saved_s > CHECKPOINT_GAP_S
@@ -147,11 +150,12 @@ def fit(
                 unchecked.clear()
                 finite = math.isfinite(losses[-1])
                 finite = finite and (not saving or all(p.isfinite().all() for p in stepper.optimiser.parameters))
-                if machine.agree([not finite])[0]:
+                if cluster.agree([not finite])[0]:
                     raise UserError(
                         f"The loss stopped being finite by step {progress.step}. The last good checkpoint, if there "
                         f"was one, is kept in {folder}. Try --resume with a lower --rate, or with --precision float32."
                     )
+                log(progress.positions, {"train/loss": losses[-1], "train/rate": schedule.rate_at(progress)})
                 bar.set_postfix_str(
                     f"loss {losses[-1]:.3f}, {progress.positions / progress.seconds:,.0f} positions/s", False
                 )
@@ -159,17 +163,18 @@ def fit(
             paused = time.monotonic()
             if validating:
                 entry = {"positions": progress.positions, "seconds": progress.seconds, "loss": fmean(losses)}
-                progress.history.append(entry | validate())
+                progress.history.append(entry | (figures := validate()))
+                log(progress.positions, {f"validation/{name}": value for name, value in figures.items()})
                 losses = []
-                if machine.leads:
+                if cluster.leads():
                     tqdm.write(_describe(progress.history[-1]), sys.stderr)
                 if stop_early and stop_early(progress):
                     progress.done = 1
             if saving:
                 saved_s = progress.seconds
-                if machine.leads:
+                if cluster.leads():
                     save_checkpoint(folder, network, stepper.optimiser.state(), progress)
-            if validating and machine.leads:
+            if validating and cluster.leads():
                 write_log(folder, progress.history)
                 plot_histories({folder.resolve().name: progress.history}, folder / LOSS_PLOT)
             if validating:
@@ -177,6 +182,7 @@ def fit(
             if progress.done >= 1:
                 break
             if stopping:
-                tqdm.write(f"Stopped and saved. To go on: chess-gpt train --out {folder} --resume", sys.stderr)
+                if cluster.leads():
+                    tqdm.write(f"Stopped and saved. To go on: chess-gpt train --out {folder} --resume", sys.stderr)
                 raise KeyboardInterrupt
     return progress

@@ -8,7 +8,7 @@ from torch import Tensor
 
 from chess_gpt.core.encoding import INPUT_NAMES
 from chess_gpt.network.network import AnyNetwork, Network, Outputs
-from train.dataset.batches import Batch
+from train.dataset.buffers import Batch
 
 Tensors = dict[str, Tensor]
 

@@ -1,19 +1,19 @@
-"""Where and how a run computes: the device, its precision, the compiler, and the other processes under torchrun."""
+"""Where and how a run computes: the device, its precision, the compiler, and the processes that load for it."""
 
 import ctypes
-import os
 import platform
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
-from datetime import timedelta
 
 import torch
-import torch.distributed as distributed
 
+from chess_gpt.core.errors import UserError
 from chess_gpt.core.programs import COMPILER
+from chess_gpt.evaluate.workers import available_cores
+from train import cluster
+from train.dataset.buffers import Loaders
 from train.devices import choose_device, device_name, has_bfloat16
 
+MOST_WORKERS = 4
 _DEFAULT_THREADS = torch.get_num_threads()
 
 
@@ -24,25 +24,16 @@ class Machine:
     threads: int = 1
     bf16: bool = False
     compiled: bool = False  # by torch.compile
-    rank: int = 0
-    ranks: int = 1
+    workers: int = 0  # processes that load batches for this one
 
     @property
-    def leads(self) -> bool:
-        """Whether this is the process that reports and writes."""
-        return self.rank == 0
-
-    def agree(self, values: list[float]) -> list[float]:
-        """The greatest of each value among all processes, so that all take the same next step."""
-        if self.ranks == 1:
-            return values
-        shared = torch.tensor(values, dtype=torch.float64, device=self.device)
-        distributed.all_reduce(shared, distributed.ReduceOp.MAX)
-        return shared.tolist()
+    def loaders(self) -> Loaders:
+        return Loaders(cluster.rank(), cluster.ranks(), self.workers)
 
     def __str__(self) -> str:
         ways = ["bfloat16" if self.bf16 else "float32", *["compiled"] * self.compiled]
-        return f"{device_name(self.device)} ({', '.join(ways + [f'{self.ranks} processes'] * (self.ranks > 1))})"
+        ways += [f"{cluster.ranks()} processes"] * (cluster.ranks() > 1)
+        return f"{device_name(self.device)} ({', '.join(ways)})"
 
 
 def _keep_freed_memory() -> None:
@@ -65,30 +56,25 @@ def choose_machine(
 ) -> Machine:
     """None takes a GPU if one works, bfloat16 where it is faster, and a thread for each core."""
     chosen, reason = choose_device(device)
-    if chosen.type == "cuda":
+    cuda = chosen.type == "cuda"
+    if cuda:
         torch.cuda.set_device(chosen)
     torch.set_num_threads(threads or _DEFAULT_THREADS)
     _keep_freed_memory()
+    # On a CPU a batch costs under 1% of its step. With CUDA, several processes must work ahead.
+    workers = max(1, min(MOST_WORKERS, available_cores() // torch.cuda.device_count() - 1)) if cuda else 0
+    # Under torchrun all must compute alike, or their weights would drift apart.
+    on_gpu, in_bf16, loading = cluster.gather([cuda, has_bfloat16(chosen) if bf16 is None else bf16, workers])
+    if any(on_gpu) and not all(on_gpu):
+        whose = (
+            f"Process {on_gpu.index(0)} would train on the CPU" if cuda else f"This process would use the CPU, {reason}"
+        )
+        raise UserError(f"{whose}, while others have GPUs. Start one process for each GPU, or give all --device cpu.")
     return Machine(
         device=chosen,
         reason=reason,
         threads=torch.get_num_threads(),
-        bf16=has_bfloat16(chosen) if bf16 is None else bf16,
+        bf16=all(in_bf16),
         compiled=compiled and can_compile(chosen),
-        rank=int(os.environ.get("RANK", 0)),
-        ranks=int(os.environ.get("WORLD_SIZE", 1)),
+        workers=int(min(loading)),
     )
-
-
-@contextmanager
-def process_group(machine: Machine) -> Iterator[None]:
-    """Join the other processes, if torchrun started any."""
-    if machine.ranks == 1:
-        yield
-        return
-    # The others wait while one process reads the games, which can take hours.
-    distributed.init_process_group("nccl" if machine.device.type == "cuda" else "gloo", timeout=timedelta(days=1))
-    try:
-        yield
-    finally:
-        distributed.destroy_process_group()

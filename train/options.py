@@ -6,6 +6,7 @@ from typing import Any
 
 from train.dataset.filters import Filters
 
+PLAYER_CAP = 1000
 DEFAULT_OPTIMISER = "muon"
 
 
@@ -13,10 +14,12 @@ DEFAULT_OPTIMISER = "muon"
 class Options:
     games: list[str]  # files and folders
     valid: list[str] = field(default_factory=list)  # empty holds some games out
+    exclude: list[str] = field(default_factory=list)  # copies of their games are not learned from
     encoding: str | None = None  # of text in them that is not UTF-8 or UTF-16
     mix: list[float] | None = None  # a share for each of `games`
     filters: Filters = field(default_factory=Filters)
-    player_cap: int = 1000
+    player_cap: int = PLAYER_CAP
+    balance: bool = False
     start: str | None = None  # a bundle to go on from
     style: bool = False  # teach that bundle, or the shipped one, to follow descriptions
     masters_only: bool = False

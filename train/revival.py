@@ -5,21 +5,23 @@ along it stops firing for them all at once, and then has no gradient to come bac
 """
 
 from collections.abc import Callable
+from functools import cache
 from typing import Any
 
+import numpy as np
 import torch
 import torch.nn.functional as F
 from torch import Tensor
 from torch.overrides import TorchFunctionMode
 
 from chess_gpt.network.network import Network
-from train.dataset.batches import Batches
+from train.dataset.batches import DICE, make_batch
 from train.dataset.mixture import Mixture
 from train.losses import Tensors, board_inputs, to_device
 
 LEAST_FIRING_SHARE = 0.02  # of positions; more would disturb the rare features of a trained network
 MARGIN = 0.25  # in a unit's standard deviations, so that a raised unit does not sit at the very edge
-STEPS_PER_REVIVAL, REVIVAL_POSITIONS = 25, 256
+STEPS_PER_REVIVAL, REVIVAL_POSITIONS, REVIVAL_BATCHES = 25, 256, 32
 
 
 class _ReluLayers(TorchFunctionMode):
@@ -60,10 +62,18 @@ def revive(network: Network, batch: Tensors) -> None:
 
 def reviver(network: Network, mixture: Mixture, device: torch.device) -> Callable[[int], None]:
     """What to call before each step. Every process draws the same positions, so all make the same change."""
-    batches = Batches(mixture, REVIVAL_POSITIONS)
+
+    @cache
+    def pool() -> Tensors:
+        count = REVIVAL_BATCHES * REVIVAL_POSITIONS
+        dice = np.random.default_rng(0).random((count, DICE))
+        return to_device(make_batch(mixture.sample().spread(count).rows(), dice), device)
 
     def before_step(step: int) -> None:
-        if step % STEPS_PER_REVIVAL == STEPS_PER_REVIVAL - 1:
-            revive(network, to_device(batches[step], device))
+        revivals, since = divmod(step + 1, STEPS_PER_REVIVAL)
+        if since == 0:
+            revive(
+                network, {name: rows[revivals % REVIVAL_BATCHES :: REVIVAL_BATCHES] for name, rows in pool().items()}
+            )
 
     return before_step

@@ -3,7 +3,6 @@
 import dataclasses
 import itertools
 import json
-import os
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field
@@ -87,9 +86,8 @@ def newest_run(marker: str = CHECKPOINT) -> Path:
 
 @contextmanager
 def claim_run(folder: Path, *, resuming: bool) -> Iterator[Path]:
-    """Keep other commands from training in `folder`. Under torchrun the first process does so for all."""
-    claimed = [folder / RUN_FILE] if os.environ.get("RANK", "0") == "0" else []
-    with claim_outputs(claimed, lambda _: _holds_run(folder)):
+    """Keep other commands from training in `folder`."""
+    with claim_outputs([folder / RUN_FILE], lambda _: _holds_run(folder)):
         if not resuming:
             _check_new_run(folder)
         yield folder

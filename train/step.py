@@ -1,12 +1,12 @@
 """One step of training, as fast as the machine allows: precision, compiling, and gradients shared among processes."""
 
 import itertools
-import os
 import re
 import signal
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from datetime import timedelta
 from typing import Any, Protocol
 
 import torch
@@ -15,12 +15,14 @@ from torch.nn.parallel import DistributedDataParallel
 from torch.utils.data import DataLoader
 
 from chess_gpt.core.errors import UserError
-from train.dataset.batches import Batch
+from train import cluster
+from train.dataset.buffers import Batch
 from train.losses import Tensors, to_device
 from train.machine import Machine
 from train.optimiser import Optimiser
 from train.options import DEFAULT_OPTIMISER
 
+GRADIENTS_WAIT = timedelta(hours=1)  # for a process that is still compiling
 Loss = Callable[[Any, Tensors], Tensor]  # (network, batch)
 
 
@@ -33,16 +35,15 @@ def _ignore_ctrl_c(_worker: int) -> None:
 
 
 def batches_from(source: BatchSource, step: int, machine: Machine) -> Iterator[Tensors]:
-    """On a CPU a batch costs about 1% of its step. With CUDA, several processes must work ahead."""
-    if machine.device.type != "cuda":
+    if not machine.workers:
         return (to_device(source[at], machine.device) for at in itertools.count(step))
     loader: DataLoader[Tensors] = DataLoader(
         source,  # type: ignore[arg-type]
         batch_size=None,
         sampler=range(step, 2**62),
-        num_workers=max(1, min(4, (os.cpu_count() or 1) // torch.cuda.device_count() - 1)),
+        num_workers=machine.workers,
         prefetch_factor=4,
-        pin_memory=True,
+        pin_memory=machine.device.type == "cuda",
         worker_init_fn=_ignore_ctrl_c,
     )
     return (to_device(batch, machine.device) for batch in loader)
@@ -85,7 +86,7 @@ class Stepper:
         """Compile, on a batch of the shape that all will have, without changing the weights."""
         if self.machine.compiled:
             # A small network's kernels finish faster than Python launches them; CUDA graphs launch them all at once.
-            graphs = self.machine.device.type == "cuda" and self.machine.ranks == 1
+            graphs = self.machine.device.type == "cuda" and cluster.ranks() == 1
             compiled: Any = torch.compile(self._plain, dynamic=False, mode="reduce-overhead" if graphs else None)
             try:
                 compiled(batch).backward()
@@ -94,8 +95,11 @@ class Stepper:
                 cause = str(error).strip().splitlines()[0]
                 print(f"Compiling failed ({cause}); training goes on without it, more slowly.", file=sys.stderr)
             self.network.zero_grad()
-        if self.machine.ranks > 1:
-            self._objective = DistributedDataParallel(self._objective)
+        if cluster.ranks() > 1:
+            group = torch.distributed.new_group(
+                None, GRADIENTS_WAIT, "nccl" if self.machine.device.type == "cuda" else "gloo"
+            )
+            self._objective = DistributedDataParallel(self._objective, process_group=group)
 
     @_naming_lack_of_memory()
     def step(self, batch: Tensors, rate: float) -> Tensor:

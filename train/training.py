@@ -2,32 +2,36 @@
 
 import dataclasses
 import math
-import os
 import sys
-import tempfile
-from collections.abc import Callable, Sequence
+import zlib
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
 import torch
 
 from chess_gpt.core.errors import UserError
+from chess_gpt.evaluate.workers import available_cores
 from chess_gpt.games.pgn import input_files
 from chess_gpt.network.config import NetworkConfig
 from chess_gpt.network.loading import network_of_bundle
 from chess_gpt.network.network import AnyNetwork, Network, build_network
+from train import cluster
 from train.checkpoints import network_of_run
-from train.dataset.batches import Batch, Batches, measured_rows, measuring_batches
-from train.dataset.mixture import Mixture
-from train.dataset.selection import Selection, select
+from train.dataset.batches import Batches, measured_rows, measuring_batches
+from train.dataset.buffers import ALONE, Batch
+from train.dataset.filters import ALL_GAMES, Filters
+from train.dataset.mixture import Mixture, Weighted
+from train.dataset.preparing import load_shards
+from train.dataset.selection import Rules, Selection, select
 from train.dataset.sequences import Sequences
-from train.dataset.shards import Shard, default_cache, load_shards
+from train.dataset.shards import Shard
 from train.devices import device_name
 from train.growth import grow
 from train.inheritance import inherited, record_run
 from train.loop import Schedule, fit
 from train.losses import loss_of, validate
-from train.machine import Machine, choose_machine, process_group
+from train.machine import Machine, choose_machine
 from train.options import Options
 from train.presets import PRESETS
 from train.progress import Progress
@@ -40,28 +44,30 @@ RATE, FINE_TUNING_RATE = 0.004, 0.001
 VALIDATION_POSITIONS = {"cpu": 2000, "mps": 2000, "cuda": 30_000}
 WORTH_COMPILING = {"cpu": (15, 1_000_000), "mps": (15, 1_000_000), "cuda": (1, 5_000_000)}  # minutes, positions
 
-Say = Callable[[str], None]
-
 
 def say(line: str) -> None:
     print(line, file=sys.stderr)
 
 
-def read_sources(paths: Sequence[str], encoding: str | None, machine: Machine, report: Say = say) -> list[list[Shard]]:
-    """The shards of each file or folder. On each computer, one process reads and the others find its work cached."""
+def report(line: str) -> None:
+    if cluster.leads():
+        say(line)
+
+
+def read_sources(paths: Sequence[str], options: Options, filters: Filters) -> list[list[Shard]]:
+    """The shards of each file or folder. Of processes that share a cache, one prepares them while the rest wait."""
     files = [input_files([Path(path)]) for path in paths]
     flat = [file for source in files for file in source]
-    if os.environ.get("LOCAL_RANK", "0") == "0":
-        shards = load_shards(flat, workers=os.cpu_count() or 1, encoding=encoding)
-        machine.agree([0])
-    else:
-        machine.agree([0])
-        shards = load_shards(flat, encoding=encoding)
+    shards = load_shards(flat, filters=filters, workers=available_cores(), encoding=options.encoding)
     for file, shard in zip(flat, shards, strict=True):
-        for line in shard.report:
+        for line in shard.report.lines():
             report(f"{file.name}: {line}")
     remaining = iter(shards)
     return [[next(remaining) for _ in source] for source in files]
+
+
+def read_shards(paths: Sequence[str], options: Options, filters: Filters = ALL_GAMES) -> list[Shard]:
+    return [shard for source in read_sources(paths, options, filters) for shard in source]
 
 
 def starting_network(options: Options, folder: Path) -> AnyNetwork:
@@ -86,8 +92,7 @@ def starting_network(options: Options, folder: Path) -> AnyNetwork:
 def machine_for(options: Options) -> Machine:
     bf16 = None if options.precision is None else options.precision == "bfloat16"
     machine = choose_machine(options.device, bf16=bf16, compiled=options.compile is not False, threads=options.threads)
-    if machine.leads:
-        say(f"Using {device_name(machine.device)}, {machine.reason}.")
+    report(f"Using {device_name(machine.device)}, {machine.reason}.")
     return machine
 
 
@@ -101,9 +106,9 @@ def compiled_if_it_pays(machine: Machine, options: Options, schedule: Schedule) 
 def schedule_for(options: Options, machine: Machine, positions: int) -> Schedule:
     preset = PRESETS[options.preset]
     cpu_batch = 2048 if preset.config.get("kind") else 256
-    batch = options.batch or (preset.gpu_batch * machine.ranks if machine.device.type == "cuda" else cpu_batch)
-    if batch % machine.ranks:
-        raise UserError(f"A batch of {batch} cannot be shared evenly by {machine.ranks} processes. Change --batch.")
+    batch = options.batch or (preset.gpu_batch * cluster.ranks() if machine.device.type == "cuda" else cpu_batch)
+    if batch % cluster.ranks():
+        raise UserError(f"A batch of {batch} cannot be shared evenly by {cluster.ranks()} processes. Change --batch.")
     chosen = options.minutes or options.positions
     return Schedule(
         minutes=options.minutes if chosen else preset.minutes,
@@ -118,38 +123,45 @@ def schedule_for(options: Options, machine: Machine, positions: int) -> Schedule
 
 def training_batches(mixture: Mixture, config: NetworkConfig, size: int, seed: int, machine: Machine) -> BatchSource:
     if config.kind == "board":
-        return Batches(mixture, size, seed, machine.rank, machine.ranks)
-    return Sequences(mixture, config.kind, config.window, size, seed, machine.rank, machine.ranks)
+        return Batches(mixture, size, seed, machine.loaders)
+    return Sequences(mixture, config.kind, config.window, size, seed, machine.loaders)
 
 
-def validation_batches(mixture: Mixture, config: NetworkConfig, machine: Machine) -> list[Batch]:
+def validation_batches(games: Weighted, config: NetworkConfig, machine: Machine) -> list[Batch]:
     count = VALIDATION_POSITIONS[machine.device.type]
     if config.kind == "board":
-        return measuring_batches(measured_rows(mixture, count), count // 8)
-    return [Sequences(mixture, config.kind, config.window, count)[step] for step in range(4)]
+        return measuring_batches(measured_rows(games, count), count // 8)
+    batches = Sequences(Mixture([games]), config.kind, config.window, count, 0, ALONE)
+    return [batches[step] for step in range(4)]
 
 
-def _select(options: Options, machine: Machine, scratch: Path, report: Say) -> Selection:
-    sources = read_sources([*options.games, *options.valid], options.encoding, machine, report)
-    games, valid = sources[: len(options.games)], [shard for each in sources[len(options.games) :] for shard in each]
+def _select(options: Options) -> Selection:
+    games = read_sources(options.games, options, options.filters)
+    valid, exclude = (read_shards(paths, options) for paths in (options.valid, options.exclude))
     cap = None if options.filters.players else options.player_cap
-    selection = select(games, options.filters, scratch, shares=options.mix, player_cap=cap, valid=valid)
-    if selection.engine_moves:
-        report(f"{selection.engine_moves:,} moves of engines, such as BOT accounts, are left out; --engines keeps them")
-    if not selection.train.positions:
-        raise UserError(f"No game is left to learn from: the filters dropped {selection.filtered:,}. Loosen them.")
-    if selection.valid_copies:
-        report(f"{selection.valid_copies:,} games of --valid are copies, and are left out of it")
-    if valid and not selection.held_out.positions:
+    rules = Rules(filters=options.filters, player_cap=cap, balance=options.balance)
+    selection = select(games, rules, shares=options.mix, valid=valid, exclude=exclude)
+    counts, held_games = selection.counts, len(selection.held_out.table)
+    if len(set(cluster.gather([zlib.crc32(selection.name.encode())])[0])) > 1:
+        raise UserError("The processes of this run have different games or filters. Give each computer the same ones.")
+    if counts.engine_moves:
+        report(f"{counts.engine_moves:,} moves of engines, such as BOT accounts, are left out; --engines keeps them")
+    if counts.excluded:
+        report(f"{counts.excluded:,} games are in --exclude, and are left out")
+    if not counts.positions:
+        raise UserError(f"No game is left to learn from: the filters dropped {counts.filtered:,}. Loosen them.")
+    if counts.valid_copies:
+        report(f"{counts.valid_copies:,} games of --valid are copies, and are left out of it")
+    if valid and not held_games:
         raise UserError("--valid holds no game of people that is not among those to learn from. Name other games.")
     report(
-        f"Learning from {selection.train.positions:,} positions in {selection.train.games:,} games "
-        f"({selection.filtered:,} filtered out, {selection.duplicates:,} duplicates); "
-        f"validating on {selection.held_out.games:,} other games"
+        f"Learning from {counts.positions:,} positions in {counts.games:,} games "
+        f"({counts.filtered:,} filtered out, {counts.duplicates:,} duplicates); "
+        f"validating on {held_games:,} other games"
     )
-    if not selection.held_out.positions:
+    if not (held_games and selection.held_out.positions):
         report("There are too few games to hold any out, so the validation figures are on the training games.")
-        return selection._replace(held_out=selection.train)
+        return selection._replace(held_out=selection.train.sample())
     return selection
 
 
@@ -157,30 +169,23 @@ def train(options: Options, folder: Path) -> Progress:
     """Train in `folder`, going on from its checkpoint if it has one."""
     network = starting_network(options, folder)
     machine = machine_for(options)
-    report: Say = say if machine.leads else lambda _: None
-    default_cache().mkdir(parents=True, exist_ok=True)
-    with (
-        process_group(machine),
-        tempfile.TemporaryDirectory(dir=default_cache(), ignore_cleanup_errors=True) as scratch,
-    ):
-        selection = _select(options, machine, Path(scratch), report)
-        schedule = schedule_for(options, machine, selection.train.positions)
-        machine = compiled_if_it_pays(machine, options, schedule)
-        if machine.leads:
-            kept = inherited(folder, options.start)
-            run = Run(
-                name=options.name or kept.name,
-                description=options.description or kept.description,
-                config=dataclasses.asdict(network.config),
-                options=options.to_json(),
-                trained_on={"games": selection.train.games, "positions": selection.train.positions},
-                persona=kept.persona,
-                levels=kept.levels,
-            )
-            record_run(folder, run, options.start)
-        report(f"Training {sum(p.numel() for p in network.parameters()):,} parameters on {machine}, in {folder}")
-        batches = training_batches(selection.train, network.config, schedule.batch, options.seed, machine)
-        held_out = validation_batches(selection.held_out, network.config, machine)
-        check = partial(validate, network, held_out)
-        reviving = reviver(network, selection.train, machine.device) if isinstance(network, Network) else None
-        return fit(network, loss_of, batches, check, schedule, machine, folder, before_step=reviving)
+    selection = _select(options)
+    schedule = schedule_for(options, machine, selection.counts.positions)
+    machine = compiled_if_it_pays(machine, options, schedule)
+    if cluster.leads():
+        kept = inherited(folder, options.start)
+        run = Run(
+            name=options.name or kept.name,
+            description=options.description or kept.description,
+            config=dataclasses.asdict(network.config),
+            options=options.to_json(),
+            trained_on={"games": selection.counts.games, "positions": selection.counts.positions},
+            persona=kept.persona,
+            levels=kept.levels,
+        )
+        record_run(folder, run, options.start)
+    report(f"Training {sum(p.numel() for p in network.parameters()):,} parameters on {machine}, in {folder}")
+    batches = training_batches(selection.train, network.config, schedule.batch, options.seed, machine)
+    check = partial(validate, network, validation_batches(selection.held_out, network.config, machine))
+    reviving = reviver(network, selection.train, machine.device) if isinstance(network, Network) else None
+    return fit(network, loss_of, batches, check, schedule, machine, folder, before_step=reviving)

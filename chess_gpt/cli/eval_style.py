@@ -31,13 +31,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def _entropy(style: StyleMeasure, paths: list[Path], kind: str, sides: int | None) -> Report:
     check_not_shadowed("train")  # whose code measures what each side did in a game
     from train.dataset.filters import Filters
-    from train.dataset.shards import load_shards
+    from train.dataset.preparing import load_shards
     from train.style.entropy import entropy_report
     from train.style.games import DescribedGames
 
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as cache:
         shards = load_shards(input_files(paths), Path(cache))
-        print(*(line for shard in shards for line in shard.report), sep="\n", file=sys.stderr)
+        print(*(line for shard in shards for line in shard.report.lines()), sep="\n", file=sys.stderr)
         return entropy_report(style, DescribedGames(shards, Filters()), kind, sides)
 
 

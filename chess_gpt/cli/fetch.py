@@ -1,4 +1,4 @@
-"""Download an account's games, the start of a month of Lichess, or Lichess's puzzles."""
+"""Download an account's games, a month of Lichess, or Lichess's puzzles."""
 
 import argparse
 import re
@@ -9,7 +9,7 @@ from chess_gpt.core.errors import UserError
 from chess_gpt.core.outputs import claim_outputs
 from chess_gpt.games.fetch.accounts import Fetched, account_file, fetch_account
 from chess_gpt.games.fetch.client import Client
-from chess_gpt.games.fetch.database import fetch_month, fetch_puzzles
+from chess_gpt.games.fetch.database import fetch_month, fetch_puzzles, fetch_whole_month
 from chess_gpt.games.fetch.services import SERVICES
 from chess_gpt.games.packing import check_packable
 
@@ -22,9 +22,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         account = sources.add_parser(service, help="an account's games; run again, it adds the new ones")
         account.add_argument("user", metavar="USER")
         account.add_argument("--games", type=positive_int, metavar="N", help="only the latest N (default: all)")
-    month = sources.add_parser("month", help="the first games of a month of Lichess")
+    month = sources.add_parser("month", help="a month of Lichess, or its first games")
     month.add_argument("month", type=_month, metavar="YYYY-MM")
-    month.add_argument("--games", type=positive_int, default=MONTH_GAMES, metavar="N", help="default: %(default)s")
+    month.add_argument("--games", type=_games, default=MONTH_GAMES, metavar="N", help="or `all` (default: %(default)s)")
+    month.add_argument("--balance", action="store_true", help="pass over most games of the common ratings and speeds")
     puzzles = sources.add_parser("puzzles", help="Lichess's puzzles")
     puzzles.add_argument("--puzzles", type=positive_int, metavar="N", help="only the first N (default: all)")
     for source in sources.choices.values():
@@ -44,10 +45,12 @@ def run(args: argparse.Namespace) -> None:
     path = args.out or Path("games", name)
     check_packable(path)
     with claim_outputs([path]), Client(args.contact) as client:
-        if args.source == "month":
-            print(f"{path}: {fetch_month(client, args.month, args.games, path):,} games")
-        else:
+        if args.source == "puzzles":
             print(f"{path}: {fetch_puzzles(client, path, args.puzzles):,} puzzles")
+        elif args.games is None and not args.balance and path.suffix.lower() == ".zst":
+            print(f"{path}: {fetch_whole_month(client, args.month, path) / 1e9:.1f} GB")
+        else:
+            print(f"{path}: {fetch_month(client, args.month, args.games, path, balance=args.balance):,} games")
 
 
 def update_account(
@@ -69,6 +72,10 @@ def username(text: str) -> str:
     if found is None:
         raise UserError(f"{text!r} is not a username: those have only letters, digits, - and _.")
     return found[1]
+
+
+def _games(text: str) -> int | None:
+    return None if text.lower() == "all" else positive_int(text)
 
 
 def _month(text: str) -> str:

@@ -4,7 +4,7 @@ import argparse
 import dataclasses
 import json
 import os
-from contextlib import AbstractContextManager
+import tempfile
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +15,8 @@ from chess_gpt.network.config import NetworkConfig
 from train.dataset.filters import Filters
 from train.options import DEFAULT_OPTIMISER, Options
 from train.presets import PRESETS
-from train.runs import RUN_FILE, RUNS, claim_run, claim_unused_run, newest_run, read_run
+from train.progress import read_progress
+from train.runs import CHECKPOINT, RUN_FILE, RUNS, claim_run, claim_unused_run, newest_run, read_run
 
 
 def shares(text: str) -> list[float]:
@@ -30,7 +31,7 @@ def setting(text: str) -> tuple[str, Any]:
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     """A flag that is not given stays None, so that `--resume` can tell it from one that is."""
     add = parser.add_argument
-    add("games", nargs="*", metavar="GAMES", help="PGN or puzzle files, plain or compressed, or folders of them")
+    add("games", nargs="*", metavar="GAMES", help="PGN, puzzle or Lichess's Parquet files, or folders of them")
     add("--out", type=Path, metavar="DIR", help="the run's folder (default: runs/NAME, after the first file)")
     add("--preset", choices=PRESETS, help="; ".join(f"{name}: {preset.summary}" for name, preset in PRESETS.items()))
     add("--from", dest="start", metavar="MODEL", help="go on from a bundle (`default` is the shipped one), or grow it")
@@ -58,6 +59,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add("--player-cap", type=positive_int, metavar="N", help="no player weighs more than N games (default: 1000)")
     add("--valid", action="append", metavar="FILE", help="validate on this file, not on games held out")
+    add("--exclude", action="append", metavar="FILE", help="learn from none of this file's games; repeatable")
+    add("--balance", **flag, help="give rare ratings and speeds as much weight as common ones, as Maia-2 does")
 
     add = parser.add_argument_group("tuning").add_argument
     add("--set", dest="config", type=setting, action="append", metavar="NAME=VALUE", help="change the preset's network")
@@ -89,7 +92,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def _options(args: argparse.Namespace, saved: Options) -> Options:
     """The saved options, changed by the flags that were given."""
     given = given_fields(args, Options)
-    for name in given.keys() & {"games", "valid"}:
+    for name in given.keys() & {"games", "valid", "exclude"}:
         given[name] = [str(Path(path).absolute()) for path in given[name]]
     if "config" in given:
         given["config"] = dict(given["config"])
@@ -108,31 +111,61 @@ def _options(args: argparse.Namespace, saved: Options) -> Options:
     return options
 
 
-def _new_run(args: argparse.Namespace) -> AbstractContextManager[Path]:
-    name = Path(args.games[0]).resolve().name.lstrip(".").partition(".")[0] or "run"
-    # Under torchrun, each process must arrive at the same folder, whichever is first to make it.
-    folder = args.out or (RUNS / name if "RANK" in os.environ else None)
-    return claim_run(folder, resuming=False) if folder else claim_unused_run(name)
+def _name(args: argparse.Namespace) -> str:
+    return Path(args.games[0]).resolve().name.lstrip(".").partition(".")[0] or "run"
+
+
+def _names_run(args: argparse.Namespace) -> bool:
+    """Whether the one word after --resume is the run's folder, and not games."""
+    return not args.out and len(args.games) == 1 and Path(args.games[0], RUN_FILE).exists()
+
+
+def _saved_options(folder: Path) -> Options:
+    saved = read_run(folder).options
+    if "games" not in saved:
+        raise UserError(f"{folder} was not made by `chess-gpt train`. Resume it with the command that made it.")
+    return Options.from_json(saved)
+
+
+def _run_as_leader(args: argparse.Namespace, folder: Path | None) -> None:
+    options = _options(args, _saved_options(folder) if folder and args.resume else Options(games=[]))
+    with claim_run(folder, resuming=args.resume) if folder else claim_unused_run(_name(args)) as claimed:
+        print(*_train(options, claimed), f"Next: chess-gpt export {claimed}", sep="\n")
+
+
+def _run_under_torchrun(args: argparse.Namespace) -> None:
+    """The process that holds the run leads, and sends it to the others, which work in temporary folders."""
+    from train import cluster
+
+    with cluster.joined(), tempfile.TemporaryDirectory() as name:
+        folder, copy = args.out, Path(name)
+        if args.resume:
+            if cluster.agree([_names_run(args)])[0] and args.games:
+                folder = Path(args.games.pop())
+            elif not folder and any(RUNS.glob(f"*/{RUN_FILE}")):
+                folder = newest_run(RUN_FILE)
+            if cluster.elect(read_progress(folder).step if folder and (folder / RUN_FILE).exists() else -1) < 0:
+                raise UserError(f"No computer has a run in {folder or RUNS}. Name its folder, or leave out --resume.")
+            for file in (RUN_FILE, CHECKPOINT):
+                own = (folder / file).read_bytes() if cluster.leads() and (folder / file).exists() else b""
+                if (content := cluster.from_leader(own)) and not cluster.leads():
+                    (copy / file).write_bytes(content)
+        if cluster.leads():
+            _run_as_leader(args, folder)
+        else:
+            _train(_options(args, _saved_options(copy) if args.resume else Options(games=[])), copy)
 
 
 def run(args: argparse.Namespace) -> None:
-    if args.resume:
-        if not args.out and len(args.games) == 1 and Path(args.games[0], RUN_FILE).exists():
-            args.out = Path(args.games.pop())
-        folder = args.out or newest_run(RUN_FILE)
-        saved = read_run(folder).options
-        if "games" not in saved:
-            raise UserError(f"{folder} was not made by `chess-gpt train`. Resume it with the command that made it.")
-        options = _options(args, Options.from_json(saved))
-        claim: AbstractContextManager[Path] = claim_run(folder, resuming=True)
+    if int(os.environ.get("WORLD_SIZE", 1)) > 1:
+        _run_under_torchrun(args)
+    elif args.resume:
+        _run_as_leader(args, Path(args.games.pop()) if _names_run(args) else args.out or newest_run(RUN_FILE))
     else:
-        options = _options(args, Options(games=[]))
-        claim = _new_run(args)
-    with claim as folder:
-        _train(options, folder)
+        _run_as_leader(args, args.out)
 
 
-def _train(options: Options, folder: Path) -> None:
+def _train(options: Options, folder: Path) -> list[str]:
     # torch is slow to import, and may not be installed.
     from train.personal.training import fine_tune, is_personal
     from train.style.training import train_style
@@ -148,6 +181,4 @@ def _train(options: Options, folder: Path) -> None:
         progress = train(options, folder)
         last = progress.history[-1]
         figures = [f"Validation: top-1 {last['top1']:.1%}, cross-entropy {last['cross_entropy']:.3f}."]
-    if os.environ.get("RANK", "0") == "0":
-        print(f"Trained on {progress.positions:,} positions in {progress.seconds / 60:.1f} minutes.")
-        print(*figures, f"Next: chess-gpt export {folder}", sep="\n")
+    return [f"Trained on {progress.positions:,} positions in {progress.seconds / 60:.1f} minutes.", *figures]

@@ -1,4 +1,4 @@
-"""A position as the network's inputs. `site_src/js/bundle/encoding.js` is the twin, and shards do it in bulk.
+"""A position as the network's inputs. `site_src/js/bundle/encoding.js` is the twin, and training does it in bulk.
 
 Everything on the board is seen from the mover's side: for Black, ranks are flipped (square ^ 56) and colours swapped.
 

@@ -1,7 +1,9 @@
 """Games as the readers deliver them: checked against the rules, in batches of arrays."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import chain
 from typing import NamedTuple
 
 import chess
@@ -11,7 +13,7 @@ from rust_pgn_reader_python_binding import PyChunkView, parse_games_from_strings
 
 from chess_gpt.core.conditions import Site, TimeControl
 from chess_gpt.core.positions import is_chess960, parse_san
-from chess_gpt.core.quality import move_quality
+from chess_gpt.core.quality import UNKNOWN, move_quality
 from chess_gpt.core.score import MATE, START_CP
 from chess_gpt.games.movetext import MainLine
 from chess_gpt.games.report import Report, SkipError, quoted
@@ -44,10 +46,14 @@ class GameBatch:
     """Legal games. The arrays run over all their plies, divided by `chunk.move_offsets`."""
 
     games: list[GameInfo]
-    chunk: PyChunkView  # Positions, moves and legal moves; each game has one more position.
+    sans: list[str]  # Each game's moves, as `replay` takes them.
+    chunk: PyChunkView  # Positions and moves; each game has one more position than moves.
     scores: NDArray[np.float32]  # White's centipawns after the ply, or NaN.
     clocks: NDArray[np.float32]  # The mover's seconds left after the ply, or NaN.
-    quality: NDArray[np.int8]  # An index in QUALITIES, or -1 if unknown.
+
+    @cached_property
+    def quality(self) -> NDArray[np.int8]:
+        return qualities(self.chunk, self.scores, (game.fen for game in self.games))
 
     def plies(self, game: int) -> slice:
         """Return where one game lies in the arrays."""
@@ -75,9 +81,17 @@ class GameBatch:
 class Record(NamedTuple):
     """A game as read, which may yet break the rules."""
 
-    where: str
+    where: str  # as in `Example`
     info: GameInfo
     line: MainLine
+
+
+class Piece(NamedTuple):
+    """A part of a file that another process can read by itself."""
+
+    records: Callable[[Report], Iterator[Record]]
+    end: int  # about how many of the file's bytes have been read once it is
+    continues: bool = False  # whether its games are numbered from 1 although others came before them
 
 
 def check_games(records: Iterable[Record], report: Report) -> Iterator[GameBatch]:
@@ -96,31 +110,32 @@ def check_games(records: Iterable[Record], report: Report) -> Iterator[GameBatch
 def _checked(records: list[Record], report: Report) -> Iterator[GameBatch]:
     if not records:
         return
-    chunk = _replay(records)
+    sans, chunk = _replay(records)
     if not chunk.valid.all():
         kept = []
         for record, valid in zip(records, chunk.valid, strict=True):
             try:
                 kept.append(record if valid else _respelled(record))
             except SkipError as skip:
-                report.skip(skip.reason, record.where, skip.detail)
+                report.skip(skip, record.where, record.info.number)
         if not kept:
             return
-        records, chunk = kept, _replay(kept)
+        records, (sans, chunk) = kept, _replay(kept)
     report.read += len(records)
     report.plies += chunk.num_moves
-    yield _batch(records, chunk)
+    yield _batch(records, sans, chunk)
 
 
-def _pgn(record: Record) -> str:
-    tags = f'[FEN "{record.info.fen}"]\n\n' if record.info.fen else ""
-    return tags + " ".join(record.line.sans)
-
-
-def _replay(records: list[Record]) -> PyChunkView:
-    texts = [_pgn(record) for record in records]
-    (chunk,) = parse_games_from_strings(texts, num_threads=1, store_legal_moves=True).chunks
+def replay(fens: Iterable[str | None], sans: Iterable[str], *, legal_moves: bool = False) -> PyChunkView:
+    """Play through games, each given by its first position and its moves with spaces between them."""
+    texts = [f'[FEN "{fen}"]\n\n{moves}' if fen else moves for fen, moves in zip(fens, sans, strict=True)]
+    (chunk,) = parse_games_from_strings(texts, num_threads=1, store_legal_moves=legal_moves).chunks
     return chunk
+
+
+def _replay(records: list[Record]) -> tuple[list[str], PyChunkView]:
+    sans = [" ".join(record.line.sans) for record in records]
+    return sans, replay((record.info.fen for record in records), sans)
 
 
 def _respelled(record: Record) -> Record:
@@ -146,24 +161,28 @@ def _respelled(record: Record) -> Record:
         except ValueError as error:
             raise SkipError("illegal move", label) from error
     respelled = Record(record.where, info, replace(record.line, sans=sans))
-    if refusal := _replay([respelled]).parse_errors[0]:
+    if refusal := _replay([respelled])[1].parse_errors[0]:
         raise SkipError("bad FEN", refusal)
     return respelled
 
 
-def _batch(records: list[Record], chunk: PyChunkView) -> GameBatch:
-    scores = np.array([cp for record in records for cp in record.line.scores], np.float32)
-    clocks = np.array([s for record in records for s in record.line.clocks], np.float32)
-    white_moved = np.delete(chunk.turn, chunk.position_offsets[1:] - 1)
-    sign = np.where(white_moved, np.float32(1), np.float32(-1))
+def _batch(records: list[Record], sans: list[str], chunk: PyChunkView) -> GameBatch:
+    scores = np.fromiter(chain.from_iterable(record.line.scores for record in records), np.float32, chunk.num_moves)
+    clocks = np.fromiter(chain.from_iterable(record.line.clocks for record in records), np.float32, chunk.num_moves)
     # "#0" follows checkmate, and has no sign to say whose.
-    scores = np.where(np.abs(scores) == MATE, sign * MATE, scores)
+    scores = np.where(np.abs(scores) == MATE, _mover_signs(chunk) * MATE, scores)
+    return GameBatch(games=[record.info for record in records], sans=sans, chunk=chunk, scores=scores, clocks=clocks)
+
+
+def _mover_signs(chunk: PyChunkView) -> NDArray[np.float32]:
+    return np.where(np.delete(chunk.turn, chunk.position_offsets[1:] - 1), np.float32(1), np.float32(-1))
+
+
+def qualities(chunk: PyChunkView, scores: NDArray[np.float32], fens: Iterable[str | None]) -> NDArray[np.int8]:
+    """Each ply's index in QUALITIES, or -1 if unknown."""
     before = np.roll(scores, 1)
-    before[chunk.move_offsets[:-1]] = [np.nan if r.info.fen else START_CP for r in records]
-    return GameBatch(
-        games=[record.info for record in records],
-        chunk=chunk,
-        scores=scores,
-        clocks=clocks,
-        quality=move_quality(sign * before, sign * scores),
-    )
+    before[chunk.move_offsets[:-1]] = [np.nan if fen else START_CP for fen in fens]
+    quality, known = np.full(len(scores), UNKNOWN, np.int8), np.flatnonzero(~np.isnan(scores))
+    sign = _mover_signs(chunk)[known]
+    quality[known] = move_quality(sign * before[known], sign * scores[known])
+    return quality

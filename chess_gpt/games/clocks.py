@@ -4,6 +4,7 @@ import math
 import re
 from functools import lru_cache
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -37,21 +38,23 @@ def parse_time_control(text: str, *, over_the_board: bool) -> TimeControl | None
     return TimeControl(60 * base if in_minutes else base, increment_s) if base or increment_s else None
 
 
-def think_times_s(batch: GameBatch) -> NDArray[np.float32]:
-    """The seconds that each ply took. NaN where unknown, as for each side's first."""
-    offsets = batch.chunk.move_offsets.astype(np.int64)
-    game = np.repeat(np.arange(len(batch.games)), np.diff(offsets))
-    ply = np.arange(len(game)) - offsets[game]
-    increments_s = np.zeros((len(batch.games), 2), np.float32)  # of the side that moved first, and the other
+def increments_s(batch: GameBatch) -> NDArray[np.int32]:  # (G, 2)
+    """What White and Black gained with each move, going by the clocks: nothing, after going berserk."""
+    offsets, gains_s = batch.chunk.move_offsets.tolist(), np.zeros((len(batch.games), 2), np.int32)
     for index in np.flatnonzero(np.logical_or.reduceat(np.isfinite(batch.clocks), offsets[:-1])).tolist():
         info = batch.games[index]
         if info.time_control and info.time_control.increment_s:
-            clocks_s = batch.clocks[offsets[index] : offsets[index + 1]]
-            sides = ("Black", "White") if " b " in (info.fen or "") else ("White", "Black")
-            for first, side in enumerate(sides):
-                if not _went_berserk(info, side, info.time_control, clocks_s[first::2].tolist()):
-                    increments_s[index, first] = info.time_control.increment_s
-    spent_s = np.roll(batch.clocks, 2) - batch.clocks + increments_s[game, ply % 2]
+            clocks_s = batch.clocks[offsets[index] : offsets[index + 1]].tolist()
+            black_first = " b " in (info.fen or "")
+            for side, name in enumerate(("White", "Black")):
+                if not _went_berserk(info, name, info.time_control, clocks_s[side ^ black_first :: 2]):
+                    gains_s[index, side] = info.time_control.increment_s
+    return gains_s
+
+
+def think_times_s(clocks_s: NDArray[np.float32], ply: NDArray[Any], gain_s: NDArray[Any]) -> NDArray[np.float32]:
+    """The seconds that each ply of some games took. NaN where unknown, as for each side's first."""
+    spent_s = np.roll(clocks_s, 2) - clocks_s + gain_s.astype(np.float32)
     return np.where(ply >= 2, spent_s.clip(0), np.float32(np.nan))
 
 

@@ -15,11 +15,13 @@ MAX_NESTING = 100
 
 RESULTS = {"1-0": "1-0", "0-1": "0-1", "1/2-1/2": "1/2-1/2", "1/2": "1/2-1/2", "*": None}
 
+_SAN = r"((?:[NBRQK][a-h]?[1-8]?x?|[a-h]x)?[a-h][1-8](?:=[NBRQ])?|O-O(?:-O)?)[+#]?[?!]{0,2}"
+_NUMBERS = [f"{ply // 2 + 1}{'...' if ply % 2 else '.'}" for ply in range(MAX_PLIES)]
 # Text as Lichess, Chess.com and most databases write it takes one match a ply. The last group
 # takes whatever is left, and unless that is the result the text goes to the general reader.
 _PLAIN_PLY = re.compile(
     r"\s*(?:(?:\A1|[2-9]|\d\d+|1\.\.)\.+\s*)?"
-    r"((?:[NBRQK][a-h]?[1-8]?x?|[a-h]x)?[a-h][1-8](?:=[NBRQ])?|O-O(?:-O)?)[+#]?[?!]{0,2}(?=\s|\Z)"
+    rf"{_SAN}(?=\s|\Z)"
     r"(?:\s\{\s?(?:\[%eval ([-#.\d]{1,12})\]\s?)?(?:\[%clk\s([:.\d]{1,16})\]\s?)?\})?"
     r"|(.+)",
     re.DOTALL,
@@ -74,11 +76,42 @@ def read_main_lines(text: str, *, after_tags: bool) -> Iterator[MainLine]:
 
     Prose before and between games is passed over.
     """
-    if after_tags and (line := _read_plain(text)):
+    if after_tags and (line := _read_clocked(text) or _read_plain(text)):
         yield line
         return
     tokens = _tokens(text.translate(_TYPOGRAPHY))
     yield from _Reader(after_tags).read(tokens)
+
+
+def _read_clocked(text: str) -> MainLine | None:
+    """Nine in ten games of Lichess's months are six words a ply, `1. e4 { [%clk 0:03:00] }`, which need no search."""
+    if not text.startswith(" { [%clk ", text.find(" {")):
+        return None
+    *words, result = text.strip().split(" ")
+    plies = len(words) // 6
+    if result not in RESULTS or words[::6] != _NUMBERS[:plies]:
+        return None
+    if any(words[at::6] != [word] * plies for at, word in ((2, "{"), (3, "[%clk"), (5, "}"))):
+        return None
+    try:
+        sans, clocks = list(map(_bare_san, words[1::6])), list(map(_closed_clock, words[4::6]))
+    except ValueError:
+        return None
+    return MainLine(sans, [math.nan] * plies, clocks, RESULTS[result])
+
+
+@lru_cache(maxsize=1 << 15)
+def _bare_san(word: str) -> str:
+    if found := re.fullmatch(_SAN, word):
+        return found[1]
+    raise ValueError(word)
+
+
+@lru_cache(maxsize=1 << 15)
+def _closed_clock(word: str) -> float:
+    if found := re.fullmatch(r"([:.\d]{1,16})\]", word):
+        return _seconds(found[1])
+    raise ValueError(word)
 
 
 def _read_plain(text: str) -> MainLine | None:

@@ -14,13 +14,15 @@ from typing import TextIO
 import chess
 
 from chess_gpt.core.errors import UserError
-from chess_gpt.games.batch import GameBatch, GameInfo, Record, check_games
+from chess_gpt.games.batch import GameBatch, GameInfo, Piece, Record, check_games
 from chess_gpt.games.movetext import MAX_PLIES, MainLine
+from chess_gpt.games.parquet import Table, columns_of, is_parquet, rows_of, tables_of
 from chess_gpt.games.report import Report, SkipError, quoted
 from chess_gpt.games.sources import check_is_text, explain_damage, open_texts
 from chess_gpt.games.tags import parse_rating, start_fen
 
 MAX_LINE_CHARS = 100_000
+PIECE_LINES = 20_000
 
 # Where each column stands in Lichess's file, counted from the FEN.
 _OFFSETS = {"PuzzleId": -1, "FEN": 0, "Moves": 1, "Rating": 2, "Themes": 6}
@@ -54,10 +56,12 @@ class _Layout:
 
 def is_puzzle_file(path: Path) -> bool:
     """Whether a file is a table of puzzles rather than PGN, by its name or else its first lines."""
+    if is_parquet(path):
+        return {"FEN", "Moves"} <= set(columns_of(path))
     if ".csv" in path.name.lower() and ".pgn" not in path.name.lower():
         return True
     with closing(open_texts(path)) as texts:
-        name, text = next(texts)
+        name, text, _ = next(texts)
         with explain_damage(name):
             return _find_layout(list(islice(_lines(text), _LINES_TO_LOOK_AT))) is not None
 
@@ -77,10 +81,8 @@ def read_puzzles(path: Path, report: Report) -> Iterator[Puzzle]:
 
 def read_puzzle_games(path: Path, report: Report) -> Iterator[GameBatch]:
     """Yield each puzzle as a game from its FEN, with PuzzleId, Moves, Rating and Themes as tags."""
-    with report.of_file(path) as own:
-        yield from check_games(_records(path, own), own)
-        if not own.read and not own.skipped:
-            raise UserError(f"{path} has a header but no puzzles. Download it again.")
+    with report.of_file(path, puzzles=True) as own:
+        yield from check_games(chain.from_iterable(piece.records(own) for piece in puzzle_pieces(path)), own)
 
 
 def _lines(text: TextIO) -> Iterator[str]:
@@ -106,8 +108,13 @@ def _find_layout(lines: Iterable[str]) -> _Layout | None:
     return None
 
 
-def _records(path: Path, report: Report) -> Iterator[Record]:
-    for name, text in open_texts(path):
+def puzzle_pieces(path: Path) -> Iterator[Piece]:
+    """The puzzles in pieces that are the same each time."""
+    if is_parquet(path):
+        for table in tables_of(path, "Moves"):
+            yield Piece(partial(_table_records, table), table.end)
+        return
+    for name, text, position in open_texts(path):
         with explain_damage(name):
             start = list(islice(_lines(text), _LINES_TO_LOOK_AT))
             check_is_text(name, "".join(start))
@@ -118,18 +125,28 @@ def _records(path: Path, report: Report) -> Iterator[Record]:
                     "Get one with `chess-gpt fetch puzzles`."
                 )
             lines = islice(enumerate(chain(start, _lines(text)), start=1), layout.first_line, None)
-            for number, line in lines:
-                cells = _cells(line, layout.delimiter)
-                row = dict.fromkeys(_OFFSETS, "") | {
-                    column: cells[at] for column, at in layout.columns.items() if 0 <= at < len(cells)
-                }
-                if not any(cells) or row["FEN"].upper() == "FEN":  # Files joined end to end.
-                    continue
-                where = f"{name}, line {number}"
-                try:
-                    yield _record(where, number, row)
-                except SkipError as skip:
-                    report.skip(skip.reason, where, skip.detail)
+            while some := list(islice(lines, PIECE_LINES)):
+                yield Piece(partial(_line_records, name, layout, some), position())
+
+
+def _line_records(name: str, layout: _Layout, lines: list[tuple[int, str]], report: Report) -> Iterator[Record]:
+    for number, line in lines:
+        cells = _cells(line, layout.delimiter)
+        row = {column: cells[at] for column, at in layout.columns.items() if 0 <= at < len(cells)}
+        if any(cells) and row.get("FEN", "").upper() != "FEN":  # Files joined end to end.
+            yield from _if_usable(f"{name}, line", number, row, report)
+
+
+def _table_records(table: Table, report: Report) -> Iterator[Record]:
+    for number, row in rows_of(table):
+        yield from _if_usable(f"{table.name}, row", number, row, report)
+
+
+def _if_usable(where: str, number: int, row: dict[str, str], report: Report) -> Iterator[Record]:
+    try:
+        yield _record(where, number, {column: row.get(column, "") for column in _OFFSETS})
+    except SkipError as skip:
+        report.skip(skip, where, number)
 
 
 def _record(where: str, number: int, row: dict[str, str]) -> Record:

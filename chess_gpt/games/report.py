@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any, NamedTuple
 
 from chess_gpt.core.errors import UserError
 from chess_gpt.games.charset import CODE_PAGE
@@ -21,6 +22,15 @@ class SkipError(Exception):
         self.detail = detail
 
 
+class Example(NamedTuple):
+    where: str  # such as "club.pgn, game"
+    number: int
+    detail: str
+
+    def __str__(self) -> str:
+        return f"{self.where} {self.number}" + (self.detail and f": {self.detail}")
+
+
 @dataclass
 class Report:
     """Counts over any number of files. Puzzles count as games."""
@@ -28,30 +38,53 @@ class Report:
     read: int = 0
     plies: int = 0
     skipped: Counter[str] = field(default_factory=Counter)
-    examples: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
+    examples: dict[str, list[Example]] = field(default_factory=lambda: defaultdict(list))
     guessed: dict[str, str] = field(default_factory=dict)  # A file's first line whose encoding was a guess.
 
-    def skip(self, reason: str, where: str = "", detail: str = "") -> None:
+    @classmethod
+    def from_json(cls, fields: dict[str, Any]) -> "Report":
+        """The inverse of `vars`, after a trip through JSON."""
+        report = cls(fields["read"], fields["plies"], Counter(fields["skipped"]), guessed=fields["guessed"])
+        report.examples |= {reason: [Example(*each) for each in some] for reason, some in fields["examples"].items()}
+        return report
+
+    def skip(self, skip: SkipError, where: str, number: int) -> None:
         """Count one skipped game, and remember the first few places for each reason."""
-        self.skipped[reason] += 1
-        if where and len(self.examples[reason]) < EXAMPLES_PER_REASON:
-            self.examples[reason].append(f"{where}: {detail}" if detail else where)
+        self.skipped[skip.reason] += 1
+        if len(self.examples[skip.reason]) < EXAMPLES_PER_REASON:
+            self.examples[skip.reason].append(Example(where, number, skip.detail))
+
+    def add(self, other: "Report", numbered_after: int = 0) -> None:
+        self.read += other.read
+        self.plies += other.plies
+        self.skipped += other.skipped
+        self.guessed |= other.guessed
+        for reason, examples in other.examples.items():
+            renumbered = [example._replace(number=numbered_after + example.number) for example in examples]
+            self.examples[reason] = (self.examples[reason] + renumbered)[:EXAMPLES_PER_REASON]
+
+    def check_usable(self, path: Path, *, puzzles: bool) -> None:
+        """Refuse the file that this is the report of, if nothing in it could be read."""
+        if self.read:
+            return
+        if self.skipped:
+            raise UserError("\n".join([f"{path} has no usable game:", *self.lines()[1:]]))
+        if puzzles:
+            raise UserError(f"{path} has a header but no puzzles. Download it again.")
+        raise UserError(
+            f'{path} is not PGN: it has no tags such as [White "..."] and no moves such as '
+            "1. e4. Export the games as PGN."
+        )
 
     @contextmanager
-    def of_file(self, path: Path) -> Iterator["Report"]:
+    def of_file(self, path: Path, *, puzzles: bool = False) -> Iterator["Report"]:
         """Give a report for one file, add it to this one, and refuse a file with nothing usable."""
         own = Report()
         try:
             yield own
         finally:
-            self.read += own.read
-            self.plies += own.plies
-            self.skipped += own.skipped
-            self.guessed |= own.guessed
-            for reason, examples in own.examples.items():
-                self.examples[reason] = (self.examples[reason] + examples)[:EXAMPLES_PER_REASON]
-        if not own.read:
-            raise UserError("\n".join([f"{path} has no usable game:", *own.lines()[1:]]))
+            self.add(own)
+        own.check_usable(path, puzzles=puzzles)
 
     def lines(self) -> list[str]:
         """Return the totals, then each reason with its count and its first few games, then any guesses."""

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from typing import NamedTuple, TextIO
 
 from chess_gpt.games.movetext import MAX_COMMENT_CHARS, holds_no_game
 
@@ -13,6 +13,7 @@ _TAG_START = re.compile(rf"\[ *\w+[ \t]*{_QUOTE}")
 # The value runs to a quote before the bracket, since many programs leave inner quotes unescaped.
 _TAG = re.compile(rf"\[ *(\w+)[ \t]*{_QUOTE}(.*?)(?<![^\\]\\){_QUOTE} *\][ \t]*\n?[ \t]*")
 _RESULT_LINE_END = re.compile(r"(?:1-0|0-1|1/2-1/2|\*) *\n")
+_MOVES_LINE = re.compile(r"(?!\s*[\[{;%]).*?\b\d+\.|.*(?:1-0|0-1|1/2-1/2|\*)\s*$")
 _BRACE = re.compile("[{}]")
 
 
@@ -37,6 +38,20 @@ def split_sections(blocks: Iterable[str]) -> Iterator[Section]:
             held = section
     if held is not None:
         yield held
+
+
+def rest_of_game(text: TextIO, before: str) -> tuple[str, str]:
+    """Read on from the text `before` to where a game surely starts. Return what lies between, and its first line."""
+    lines = [text.readline(MAX_GAME_CHARS)]
+    seen, last, length = before[-MAX_COMMENT_CHARS:] + lines[0], "", 0
+    while length < 2 * MAX_GAME_CHARS and (line := text.readline(MAX_GAME_CHARS)):
+        after_moves = _TAG_START.match(line) and _MOVES_LINE.match(last)
+        after_result = line.startswith("1.") and not last.startswith("[") and _RESULT_LINE_END.search(last)
+        if (after_moves or after_result) and seen.rfind("{") <= seen.rfind("}"):
+            return "".join(lines), line
+        lines.append(line)
+        seen, last, length = seen[-MAX_COMMENT_CHARS:] + line, line if line.strip() else last, length + len(line)
+    return "".join(lines), ""
 
 
 def _is_continued_by(first: Section, second: Section) -> bool:

@@ -9,8 +9,8 @@ import zipfile
 import zlib
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import contextmanager
-from pathlib import Path, PurePath, PurePosixPath
-from typing import IO, TYPE_CHECKING, TextIO, cast
+from pathlib import Path, PurePosixPath
+from typing import IO, TYPE_CHECKING, NamedTuple, TextIO, cast
 
 import zstandard
 
@@ -20,10 +20,12 @@ from chess_gpt.games.charset import CODE_PAGE, as_utf8
 if TYPE_CHECKING:
     from _typeshed import SupportsRead, WriteableBuffer
 
-# In a folder or an archive, a table is more likely a crosstable than puzzles unless its name says so.
-_GAME_FILE = re.compile(r"(?!\.)((.*\.pgn|.*puzzle.*\.csv)(\.(zst|gz|bz2|xz))?|.*\.zip)", re.IGNORECASE)
+# In a folder or an archive, a table is more likely a crosstable than puzzles unless its name says so, and Parquet
+# is taken for games only if it is named as Lichess's is.
+_TEXT_FILE = re.compile(r"(?!\.)(.*\.pgn|.*puzzle.*\.csv)(\.(zst|gz|bz2|xz))?", re.IGNORECASE)
+_GAME_FILE = re.compile(rf"{_TEXT_FILE.pattern}|(?!\.).*\.zip|train-\d+-of-\d+\.parquet", re.IGNORECASE)
 # Lichess's files open with a skippable frame, which has a magic number of its own.
-_ZSTD_MAGIC = re.compile(rb"\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18")
+ZSTD_MAGIC = re.compile(rb"\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18")
 _ZIP_MAGIC = (b"PK\3\4", b"PK\5\6", b"PK\7\10")
 _DAMAGE = (zstandard.ZstdError, zlib.error, lzma.LZMAError, zipfile.BadZipFile)
 
@@ -67,25 +69,32 @@ def _has_content(file: Path) -> bool:
     return file.is_file() and file.stat().st_size > 0
 
 
+class Text(NamedTuple):
+    name: str
+    stream: TextIO
+    position: Callable[[], int]  # how many bytes of the file on disk have been read
+
+
 def open_texts(
     path: Path, encoding: str | None = None, on_guess: Callable[[str, str], object] = lambda name, line: None
-) -> Generator[tuple[str, TextIO], None, None]:
-    """Yield the name and text of a file, or of each game file in a zip archive.
+) -> Generator[Text, None, None]:
+    """Yield the text of a file, or of each game file in a zip archive.
 
     `encoding` is for what is neither UTF-8 nor UTF-16. Without it, `on_guess` hears of each such line.
     Read the text inside `explain_damage`, since a fault shows only when it is reached.
     """
 
-    def text(name: str, file: io.BufferedReader) -> tuple[str, TextIO]:
-        pieces = as_utf8(_unpacked(file), encoding or CODE_PAGE, lambda line: encoding or on_guess(name, line))
-        return name, io.TextIOWrapper(io.BufferedReader(_PieceReader(filter(None, pieces))), encoding="utf-8-sig")
+    def text(name: str, packed: io.BufferedReader) -> Text:
+        pieces = as_utf8(_unpacked(packed), encoding or CODE_PAGE, lambda line: encoding or on_guess(name, line))
+        stream = io.TextIOWrapper(io.BufferedReader(_PieceReader(filter(None, pieces))), encoding="utf-8-sig")
+        return Text(name, stream, file.tell)
 
     with explain_damage(str(path)), path.open("rb") as file:
         if not file.peek(4).startswith(_ZIP_MAGIC):
             yield text(str(path), file)
             return
         with zipfile.ZipFile(file) as archive:
-            members = [name for name in archive.namelist() if _is_member(PurePosixPath(name))]
+            members = [name for name in archive.namelist() if _TEXT_FILE.fullmatch(PurePosixPath(name).name)]
             if not members:
                 raise UserError(f"The archive {path} holds no .pgn file. Name one that does.")
             for name in members:
@@ -97,14 +106,10 @@ def open_texts(
                     yield text(f"{path}/{name}", cast(io.BufferedReader, member))
 
 
-def _is_member(name: PurePath) -> bool:
-    return bool(_GAME_FILE.fullmatch(name.name)) and name.suffix.lower() != ".zip"
-
-
 def _unpacked(file: io.BufferedReader) -> IO[bytes]:
     """Goes by the first bytes, since browsers and people unpack files without renaming them."""
     magic = file.peek(6)
-    if _ZSTD_MAGIC.match(magic):
+    if ZSTD_MAGIC.match(magic):
         return io.BufferedReader(ZstdReader(file))
     if magic.startswith(b"\x1f\x8b"):
         return cast(IO[bytes], gzip.open(file))

@@ -6,8 +6,8 @@ from train import revival
 from train.checkpoints import network_of_run
 from train.dataset.batches import Batches
 from train.dataset.filters import Filters
+from train.dataset.preparing import load_shards
 from train.dataset.selection import select
-from train.dataset.shards import load_shards
 from train.losses import to_device
 from train.presets import PRESETS
 

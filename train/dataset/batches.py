@@ -1,7 +1,6 @@
 """Batches for the board network: the inputs of `encoding`, and what to predict from them."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -9,10 +8,10 @@ from chess_gpt.core.conditions import COLUMNS, UNKNOWN
 from chess_gpt.core.encoding import NO_SQUARE, RECENT_PLIES, TOKEN_WINDOW
 from chess_gpt.core.prediction import THINK_EDGES_S
 from chess_gpt.core.vocab import START_ID
-from train.dataset.mixture import Mixture, Rows, draw_fractions
-from train.dataset.rows import Array
-
-Batch = dict[str, Array]
+from train.dataset.buffers import ALONE, Batch, Buffered, Loaders
+from train.dataset.mixture import Drawn, Mixture, Weighted
+from train.dataset.rows import Rows
+from train.dataset.tables import Array
 
 # Training batches have one shape, so that the step compiles once. Under 1% of positions have more legal moves than
 # this; they lose their last few, never the one played.
@@ -24,22 +23,27 @@ DICE = len(COLUMNS) + 2
 
 def _history(rows: Rows, row: Array, known_plies: Array, flip: Array) -> tuple[Array, Array]:
     """`recent` and `tokens`, going back no further than `known_plies`."""
-    shard, back = rows.shard, np.arange(1, RECENT_PLIES + 1)
-    recent = shard.moves.take(row[:, None] - back, axis=0, mode="clip")[..., :3]
+    encoded, back = rows.encoded, np.arange(1, RECENT_PLIES + 1)
+    recent = encoded.moves.take(row[:, None] - back, axis=0, mode="clip")[..., :3]
     recent[..., :2] ^= flip[:, None, None]
     recent[back > known_plies[:, None]] = (NO_SQUARE, NO_SQUARE, 0)
-    first_token = shard.plies["first_token"]
+    first_token = encoded.plies["first_token"]
     at = first_token[row][:, None] + np.arange(-TOKEN_WINDOW, 0)
-    return recent, np.where(at >= first_token[row - known_plies][:, None], shard.tokens.take(at, mode="clip"), START_ID)
+    return recent, np.where(
+        at >= first_token[row - known_plies][:, None], encoded.tokens.take(at, mode="clip"), START_ID
+    )
 
 
-def _legal_moves(rows: Rows, plies: Array, slots: int) -> tuple[Array, Array]:
+def _legal_moves(rows: Rows, plies: Array, slots: int, flip: Array) -> tuple[Array, Array]:
     """`moves`, and the slot of the one played."""
     slot, played = np.arange(slots), np.minimum(plies["played"], slots - 1)
     at = plies["first_legal"][:, None] + slot
     at[np.arange(len(at)), played] = plies["first_legal"] + plies["played"]
-    packed = rows.shard.legal.take(at, mode="clip") * (slot < plies["legal_count"][:, None])
-    return np.stack([packed & 63, packed >> 6 & 63, packed >> 12], -1).astype(np.uint8), played
+    source, target, promotion = (column.take(at, mode="clip") for column in rows.encoded.legal)
+    real, moves = slot < plies["legal_count"][:, None], np.empty((*at.shape, 3), np.uint8)
+    for index, values in enumerate((source ^ flip[:, None], target ^ flip[:, None], (promotion - 1).clip(0))):
+        moves[..., index] = values * real
+    return moves, played
 
 
 def _hidden(dice: Array) -> dict[str, Array]:
@@ -50,9 +54,9 @@ def _hidden(dice: Array) -> dict[str, Array]:
 
 
 def _examples(rows: Rows, slots: int, dice: Array | None) -> Batch:
-    games = rows.shard.games[rows.game]
+    games = rows.encoded.games.take(rows.game)
     row = games["first"] + rows.ply
-    plies = rows.shard.plies[row]
+    plies = rows.encoded.plies.take(row)
     black, puzzle = plies["state"][:, 0], games["puzzle"]
     outcome = np.where(games["result"] < 0, UNKNOWN, np.where(black, 2 - games["result"], games["result"]))
     elos = np.where(black[:, None], games["elo"][:, ::-1], games["elo"])
@@ -70,16 +74,17 @@ def _examples(rows: Rows, slots: int, dice: Array | None) -> Batch:
         kept = np.where(puzzle, dice[:, -1] < 0.7, CUT_PLIES[(dice[:, -1] * len(CUT_PLIES)).astype(int)])
         known_plies = np.where(cut, np.minimum(kept, rows.ply), rows.ply)
     told = {name: np.where(hidden[name], UNKNOWN, told[name]) for name in COLUMNS}
-    recent, tokens = _history(rows, row, known_plies, black * np.uint8(56))
-    moves, played = _legal_moves(rows, plies, slots)
+    flip = black * np.uint8(56)
+    recent, tokens = _history(rows, row, known_plies, flip)
+    moves, played = _legal_moves(rows, plies, slots, flip)
     ply = np.where(games["from_start"] & ~cut, rows.ply, UNKNOWN)
     # Values are not learned where the answer is given away: by the winner, or in a puzzle by whose turn the history
     # makes it, since the solver always wins.
     valued = (told["winner"] == UNKNOWN) & (cut | ~puzzle)
-    think_s = plies["think_s"].astype(np.float32)
+    think_s = plies["think_s"].round(2)  # the clocks' tenths are not exact in binary
     think = np.where(np.isnan(think_s), UNKNOWN, np.searchsorted(THINK_EDGES_S[1:-1], think_s, "right"))
     return {
-        "board": rows.shard.boards[row],
+        "board": rows.encoded.boards.take(row, axis=0),
         "recent": recent,
         "tokens": tokens.astype(np.int16),
         "state": np.column_stack([plies["state"], ply, plies["repetitions"] * ~cut]).astype(np.int16),
@@ -104,45 +109,45 @@ def make_batch(parts: Iterable[Rows], dice: Array | None = None) -> Batch:
     parts = list(parts)
     slots = MOVE_SLOTS
     if dice is None:
-        slots = max(int(r.shard.plies["legal_count"][r.shard.games["first"][r.game] + r.ply].max()) for r in parts)
+        slots = max(int(r.encoded.plies["legal_count"][r.encoded.games["first"][r.game] + r.ply].max()) for r in parts)
     ends = np.cumsum([len(rows.game) for rows in parts])
     their_dice = [None] * len(parts) if dice is None else np.split(dice, ends[:-1])
     pieces = [_examples(rows, slots, own) for rows, own in zip(parts, their_dice, strict=True)]
     return {name: np.concatenate([piece[name] for piece in pieces]) for name in pieces[0]}
 
 
-@dataclass(frozen=True)
-class Batches:
-    """`batches[step]` is this rank's share of that step's batch, which is the same however many ranks share it."""
+class Batches(Buffered):
+    """With `augment`, conditions are hidden and histories cut at random. Without, they are as for measuring."""
 
-    mixture: Mixture
-    size: int
-    seed: int = 0
-    rank: int = 0
-    ranks: int = 1
+    def __init__(self, mixture: Mixture, size: int, seed: int = 0, loaders: Loaders = ALONE, *, augment: bool = True):
+        super().__init__(mixture, size, seed, loaders)
+        self.augment = augment
 
-    def __getitem__(self, step: int) -> Batch:
-        fractions = np.sort(draw_fractions(step * self.size + np.arange(self.size), self.seed))
-        dice = np.random.default_rng([self.seed, step]).random((self.size, DICE))
-        mine = slice(self.rank, None, self.ranks)
-        return make_batch(self.mixture.at(fractions[mine]), dice[mine])
+    def _fill(self, number: int) -> Batch:
+        count, rng = self.buffer_batches * self.size, np.random.default_rng([self.seed, number])
+        places, buffer = rng.permutation(count), Batch()
+        for rows in (rows for drawn in self.mixture.draw(number, count, self.seed) for rows in drawn.rows()):
+            own, places = np.split(places, [len(rows.game)])
+            dice = rng.random((len(own), DICE)) if self.augment else None
+            for name, values in _examples(rows, MOVE_SLOTS, dice).items():
+                if name not in buffer:
+                    buffer[name] = np.empty((count, *values.shape[1:]), values.dtype)
+                buffer[name][own] = values
+        return buffer
 
 
-def measured_rows(mixture: Mixture, count: int) -> list[Rows]:
+def measured_rows(games: Weighted, count: int) -> Iterable[Rows]:
     """About `count` of the positions that move matching counts: every fifth ply from ply 10, or all in short games."""
-    drawn = []
-    for rows in mixture.draw(np.arange(min(6 * count, 2 * mixture.positions))):
-        game, ply = np.unique(np.stack([rows.game, rows.ply]), axis=1)
-        drawn.append(Rows(rows.shard, game, ply))
-    counted = [
-        Rows(r.shard, r.game[keep], r.ply[keep]) for r in drawn if (keep := (r.ply >= 10) & (r.ply % 5 == 0)).any()
-    ]
-    return counted or drawn
+    drawn = games.spread(min(6 * count, 2 * games.positions))
+    game, ply = np.unique(np.stack([drawn.game, drawn.ply]), axis=1)
+    counted = (ply >= 10) & (ply % 5 == 0)
+    counted |= ~counted.any()
+    return Drawn(games.table, game[counted], ply[counted]).rows()
 
 
 def measuring_batches(parts: Iterable[Rows], size: int) -> list[Batch]:
     return [
-        make_batch([Rows(rows.shard, rows.game[at : at + size], rows.ply[at : at + size])])
+        make_batch([Rows(rows.encoded, rows.game[at : at + size], rows.ply[at : at + size])])
         for rows in parts
         for at in range(0, len(rows.game), size)
     ]

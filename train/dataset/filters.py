@@ -9,9 +9,10 @@ import numpy as np
 
 from chess_gpt.core.conditions import Speed, TimeControl
 from chess_gpt.core.errors import UserError
-from chess_gpt.core.notation import san_to_ids
-from train.dataset.rows import Array, player_id
-from train.dataset.shards import GameText, Shard
+from chess_gpt.games.batch import GameBatch
+from train.dataset.tables import Array, player_id
+
+_OPENING_TAGS = ("ECO", "Opening", "Variation", "ECOUrl")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -35,35 +36,41 @@ class Filters:
         return replace(self, **frozen)
 
     @cached_property
-    def _opening_tokens(self) -> list[int] | None:
-        board, tokens = chess.Board(), list[int]()
+    def _opening_moves(self) -> list[chess.Move]:
+        board = chess.Board()
         words = [word.rpartition(".")[2] for word in (self.opening or "").split()]
         try:
-            for word in filter(None, words):
-                move = board.parse_san(word)
-                tokens += san_to_ids(board.san_and_push(move))
+            return [board.push_san(word) for word in words if word]
         except ValueError:
-            return None
-        return tokens or None
+            return []
 
-    def _opens_so(self, shard: Shard, games: Array, texts: list[GameText]) -> Array:
-        if (tokens := self._opening_tokens) is None:
+    def _opens_so(self, batch: GameBatch, games: Array) -> Array:
+        if not self._opening_moves:
             wanted = _words(self.opening or "")
-            return np.array([wanted in _words(text.opening) for text in texts])
-        first = shard.plies["first_token"][games["first"]]
-        played = shard.tokens.take(first[:, None] + np.arange(len(tokens)), mode="clip")
-        last = shard.plies["first_token"][games["first"] + games["plies"] - 1]
-        matches: Array = (played == tokens).all(1) & games["from_start"] & (last + 4 >= first + len(tokens))
+            tags = (filter(None, map(game.headers.get, _OPENING_TAGS)) for game in batch.games)
+            return np.array([wanted in _words(" ".join(values)) for values in tags])
+        matches: Array = games["from_start"] & (games["plies"] >= len(self._opening_moves))
+        for at, move in enumerate(self._opening_moves):
+            for squares, square in (
+                (batch.chunk.from_squares, move.from_square),
+                (batch.chunk.to_squares, move.to_square),
+            ):
+                matches &= squares.take(games["first"] + at, mode="clip") == square
         return matches
+
+    def keeps(self, batch: GameBatch, games: Array) -> Array:  # (G,)
+        """Whether each game has a side to learn from. `games` are the batch's records."""
+        kept: Array = self.sides(games, self._opens_so(batch, games) if self.opening else True).any(1)
+        return kept
 
     def engine_sides(self, games: Array) -> Array:  # (G, 2)
         """Those that are left out for being an engine's."""
         left_out: Array = games["engine"] & (not self.engines and not self.players)
         return left_out
 
-    def sides(self, shard: Shard, games: Array, texts: list[GameText]) -> Array:  # (G, 2): White, Black
-        """`games` are some of the shard's; `texts` are theirs, and are needed only to filter by opening."""
-        keep = np.ones((len(games), 2), bool)
+    def sides(self, games: Array, opens_so: Array | bool = True) -> Array:  # (G, 2): White, Black
+        """Among games that were prepared with these filters, and so have the opening."""
+        keep = np.ones((len(games), 2), bool) & np.reshape(opens_so, (-1, 1))
         for values, low, high in (
             (games["elo"], self.min_elo, self.max_elo),
             (games["plies"][:, None], self.min_plies, self.max_plies),
@@ -74,9 +81,9 @@ class Filters:
                 keep &= (values >= 0) & (values <= high)
         if self.speeds:
             clocks = zip(games["base_s"].tolist(), games["increment_s"].tolist(), strict=True)
-            keep &= np.array([[clock[0] >= 0 and TimeControl(*clock).speed in self.speeds] for clock in clocks])
-        if self.opening:
-            keep &= self._opens_so(shard, games, texts)[:, None]
+            keep &= np.array([clock[0] >= 0 and TimeControl(*clock).speed in self.speeds for clock in clocks], bool)[
+                :, None
+            ]
         keep |= games["puzzle"][:, None]
         if self.players:
             keep &= np.isin(games["player"], np.array([player_id(name) for name in self.players], np.uint64))
@@ -106,6 +113,9 @@ class Filters:
         last = year * 10_000 + np.where(month, month, 12) * 100 + np.where(day, day, 31)
         covered: Array = (year > 0) & (first >= (self.since or 0)) & (last <= (self.until or last))
         return covered
+
+
+ALL_GAMES = Filters(engines=True)
 
 
 def _words(text: str) -> str:

@@ -1,44 +1,20 @@
-"""A batch of parsed games as the columns of a shard: `encoding`, done in bulk. N is the number of plies."""
+"""Every position of a table of games: `encoding`, done in bulk. N is the number of plies."""
 
-import hashlib
-from functools import cache, lru_cache
-from typing import Any
+from collections.abc import Iterator
+from functools import cache
+from typing import NamedTuple
 
 import chess
 import numpy as np
-from numpy.typing import NDArray
 
 from chess_gpt.core import geometry
-from chess_gpt.core.conditions import PUZZLE_ELO, SITES, UNKNOWN
-from chess_gpt.core.ratings import to_lichess
 from chess_gpt.core.score import chances
 from chess_gpt.core.vocab import TOKEN_ID
-from chess_gpt.games.batch import GameBatch, GameInfo
+from chess_gpt.games.batch import qualities, replay
 from chess_gpt.games.clocks import think_times_s
-from chess_gpt.games.names import name_key
+from train.dataset.tables import Array, Table, by_ply, cut_short, moves_of, records_of
 
-Array = NDArray[Any]
-
-RESULTS = ("1-0", "1/2-1/2", "0-1")
-GAME = np.dtype(
-    [
-        ("first", "<i8"),  # the row of its first ply
-        ("plies", "<i4"),
-        ("key", "<u8"),  # equal for copies of one game
-        ("player", "<u8", 2),  # `player_id` of White and Black
-        ("engine", "?", 2),
-        ("elo", "<i2", 2),  # on Lichess's scale; like the next five, -1 if unknown
-        ("site", "i1"),
-        ("base_s", "<i4"),
-        ("increment_s", "<i4"),
-        ("result", "i1"),  # an index into RESULTS
-        ("date", "<i4"),  # yyyymmdd
-        ("date_is_ambiguous", "?"),
-        ("from_start", "?"),
-        ("black_first", "?"),
-        ("puzzle", "?"),
-    ]
-)
+GAMES_AT_ONCE = 512  # whose positions still fit in a processor's cache
 PLY = np.dtype(
     [
         ("first_legal", "<i8"),
@@ -49,34 +25,30 @@ PLY = np.dtype(
         ("repetitions", "u1"),
         ("quality", "i1"),  # -1 if unknown; the rest are NaN if unknown
         ("clock_s", "<f4"),  # the mover's, before the move
-        ("think_s", "<f2"),
-        ("chances", "<f2"),  # the mover's, before the move
-        ("after", "<f2"),
-    ]
+        ("think_s", "<f4"),
+        ("chances", "<f4"),  # the mover's, before the move
+        ("after", "<f4"),
+    ],
+    align=True,
 )
-COLUMNS: dict[str, np.dtype[Any]] = {
-    "games": GAME,
-    "plies": PLY,
-    "boards": np.dtype(("u1", 64)),  # before each ply, from the mover's side
-    "moves": np.dtype(("u1", 4)),  # each ply from White's side: source, target, type captured, promotion
-    "legal": np.dtype("<u2"),  # from the mover's side: source | target << 6 | promotion << 12
-    "tokens": np.dtype("<u2"),
-}
-
-# Lichess's puzzle themes say how much the solution wins: "advantage" is 200 to 600 centipawns, "crushing" more.
-PUZZLE_CHANCES = {"mate": 1.0, "crushing": 0.85, "advantage": 0.6, "equality": 0.0}
 _SWAP_COLOURS = bytes([0, *range(7, 13), *range(1, 7)]).ljust(256, b"\0")
 
 
-def _hash(data: bytes) -> int:
-    return int.from_bytes(hashlib.blake2b(data, digest_size=8).digest(), "little")
+class Encoded(NamedTuple):
+    games: Array  # (G,) of GAME
+    plies: Array  # (N,) of PLY
+    boards: Array  # (N, 64) before each ply, from the mover's side
+    moves: Array  # (N, 4) as `moves_of` gives them
+    legal: tuple[Array, Array, Array]  # from White's side: sources, targets, and the types promoted to or -1
+    tokens: Array
 
 
-@lru_cache(maxsize=4096)
-def player_id(name: str | None) -> int:
-    """The same for each spelling of a name, and 0 for nobody in particular."""
-    name = name_key(name or "")
-    return 0 if name in ("", "?", "nn", "anonymous") else _hash(name.encode(errors="replace"))
+class Rows(NamedTuple):
+    """Some of the positions."""
+
+    encoded: Encoded
+    game: Array  # (B,) indices into encoded.games
+    ply: Array  # (B,) within the game
 
 
 @cache
@@ -91,10 +63,17 @@ def _core_ids() -> Array:  # (piece type, source, target, form): plain, by file,
     return table
 
 
+@cache
+def _threatened_from() -> Array:  # (64, 64)
+    """For each square, those from which some piece could attack it."""
+    return np.ascontiguousarray(geometry.reach().any(0).T)
+
+
 def _in_check(boards: Array) -> Array:  # (N, 64) from the mover's side -> (N,)
     king = (boards == chess.KING).argmax(1)
-    row, square = np.nonzero(boards > 6)
-    aimed = geometry.reach()[boards[row, square], square, king[row]]
+    at = np.flatnonzero((boards > 6) & _threatened_from()[king])
+    row, square = at >> 6, at & 63
+    aimed = geometry.reach()[boards.reshape(-1)[at], square, king[row]]
     row, square = row[aimed], square[aimed]
     blocked = (geometry.between()[square, king[row]] & (boards[row] > 0)).any(1)
     return np.bincount(row[~blocked], minlength=len(boards)) > 0
@@ -113,112 +92,92 @@ def _repetitions(boards: Array, line: Array) -> Array:
     return counts
 
 
-def _disambiguation(boards: Array, legal: Array, owner: Array, move: Array) -> Array:
-    """Which form of `_core_ids` SAN needs for each ply's move, if a piece makes it."""
-    rivals = np.flatnonzero(((legal ^ move[owner]) & 0xFC0) == 0)
-    row, other = owner[rivals], legal[rivals] & 63
-    source = move[row] & 63
-    alike = (other != source) & (boards[row, other] == boards[row, source])
+def _disambiguation(boards: Array, source: Array, row: Array, other: Array) -> Array:
+    """Which form of `_core_ids` SAN needs for each ply's move, if a piece makes it.
+
+    In each `row`, a piece can also reach the move's target from the square `other`.
+    """
+    alike = boards[row, other] == boards[row, source[row]]
+    row, other = row[alike], other[alike]
     needed, file_shared, rank_shared = (
-        np.bincount(row[alike & test], minlength=len(move)) > 0
-        for test in (True, other % 8 == source % 8, other // 8 == source // 8)
+        np.bincount(row[test], minlength=len(source)) > 0
+        for test in (..., other % 8 == source[row] % 8, other // 8 == source[row] // 8)
     )
     return np.where(file_shared, 2 + rank_shared, needed)
 
 
-def _puzzle_chances(game: GameInfo) -> float:
-    themes = game.headers.get("Themes", "").split()
-    return next((value for theme, value in PUZZLE_CHANCES.items() if theme in themes), np.nan)
+def _fill_labels(plies: Array, table: Table, games: Array, game: Array, scores: Array) -> None:
+    """Winning chances and time. `game` says whose each row is."""
+    ply, black = np.arange(len(game)) - games["first"][game], plies["state"][:, 0]
+    after = np.where(black, -1, 1) * chances(scores)
+    plies["after"], plies["chances"] = after, np.where(ply > 0, -np.roll(after, 1), np.nan)
+    if (solving := games["puzzle"][game]).any():
+        solver = np.where(ply % 2, 1, -1) * games["puzzle_chances"][game]
+        plies["chances"][solving] = plies["after"][solving] = solver[solving]
+    clocks_s = by_ply(table, "clocks")
+    plies["clock_s"] = np.where(ply >= 2, np.roll(clocks_s, 2), clocks_s)
+    plies["think_s"] = think_times_s(clocks_s, ply, games["gain_s"][game, black])
 
 
-def _game_records(batch: GameBatch, moves: Array, black_first: Array, puzzles: bool) -> Array:
-    offsets = batch.chunk.move_offsets.tolist()
-    records = []
-    for game, first, end, black in zip(batch.games, offsets, offsets[1:], black_first, strict=False):
-        players = (player_id(game.white), player_id(game.black))
-        elos = [min(to_lichess(elo, game.site), 4000) if elo else UNKNOWN for elo in (game.white_elo, game.black_elo)]
-        result = RESULTS.index(game.result) if game.result in RESULTS else UNKNOWN
-        site = SITES.index(game.site) if game.site else UNKNOWN
-        if puzzles:  # the solver moves second
-            elos, site = [PUZZLE_ELO] * 2, UNKNOWN
-            result = (0 if black else 2) if _puzzle_chances(game) > 0 else UNKNOWN
-        from_start = game.fen is None or game.fen.split()[:3] == chess.STARTING_FEN.split()[:3]
-        key = _hash(repr((players, game.date, game.fen)).encode() + moves[first:end].tobytes())
-        clock = game.time_control or (UNKNOWN, UNKNOWN)
-        facts = (site, *clock, result, game.date or UNKNOWN, game.date_is_ambiguous, from_start, black, puzzles)
-        engines = (game.white_is_engine, game.black_is_engine)
-        records.append((first, end - first, key, players, engines, elos, *facts))
-    return np.array(records, GAME)
-
-
-def _fill_labels(plies: Array, batch: GameBatch, games: Array, game: Array, ply: Array) -> None:
-    """Winning chances, quality and time. `game` and `ply` say where each row stands."""
-    sign = 1 - 2 * plies["state"][:, 0].astype(np.float32)
-    white_after = chances(batch.scores)
-    plies["after"] = sign * white_after
-    plies["chances"] = np.where(ply > 0, sign * np.roll(white_after, 1), np.nan)
-    if games["puzzle"].any():
-        solver = np.array([_puzzle_chances(info) for info in batch.games])[game]
-        plies["chances"] = plies["after"] = np.where(ply % 2, solver, -solver)
-    plies["quality"] = batch.quality
-    plies["clock_s"] = np.where(ply >= 2, np.roll(batch.clocks, 2), batch.clocks)
-    plies["think_s"] = think_times_s(batch).clip(max=1e4)
-
-
-def encode_games(batch: GameBatch, *, puzzles: bool = False) -> dict[str, Array]:
-    """The COLUMNS of these games, with offsets counted from the batch's start."""
-    chunk = batch.chunk
-    offsets = chunk.move_offsets.astype(np.int64)
-    game = np.repeat(np.arange(len(batch.games)), np.diff(offsets))
+def encode_games(table: Table) -> Encoded:
+    """The table must have a game."""
+    games, fens = records_of(table), table["fen"].to_pylist()
+    chunk = replay(fens, table["moves"].to_pylist(), legal_moves=True)
+    game = np.repeat(np.arange(len(games)), games["plies"])
     rows = np.arange(len(game))
-    position = rows + game  # the reader also keeps each game's final position
+    position = rows + game  # the replay also keeps each game's final position
 
     all_black = ~chunk.turn
-    all_boards = chunk.boards.copy()
-    swapped = all_boards[all_black].tobytes().translate(_SWAP_COLOURS)
-    all_boards[all_black] = np.frombuffer(swapped, np.uint8).reshape(-1, 8, 8)[:, ::-1]
-    all_boards = all_boards.reshape(-1, 64)
-    boards, black = all_boards[position], all_black[position]
-    flip = black * np.uint16(56 | 56 << 6)
+    ranks = chunk.boards.reshape(-1, 64).view(np.uint64).copy()
+    swapped = ranks[all_black].tobytes().translate(_SWAP_COLOURS)
+    ranks[all_black] = np.frombuffer(swapped, np.uint64).reshape(-1, 8)[:, ::-1]
+    all_boards = ranks.view(np.uint8)
+    boards, black = all_boards.take(position, axis=0), all_black[position]
+    moves, flip = moves_of(chunk), black * np.uint8(56)
+    source, target, captured, promotion = np.ascontiguousarray(moves.T)
 
-    def pack(source: Array, target: Array, promotion: Array) -> Array:
-        packed: Array = source | target.astype(np.uint16) << 6 | (promotion - 1).clip(0).astype(np.uint16) << 12
-        return packed
+    legal = chunk.legal_move_from_squares, chunk.legal_move_to_squares, chunk.legal_move_promotions
+    first_legal = chunk.legal_move_offsets.astype(np.int64)
+    counts, all_targets = np.diff(first_legal), np.full(len(all_boards), 64, np.uint8)
+    all_targets[position] = target
+    # The legal moves that end where the one played does: that one, and any that SAN must tell it from.
+    at = np.flatnonzero(legal[1] == all_targets.repeat(counts))
+    row = np.searchsorted(first_legal[position], at, "right") - 1
+    rival = legal[0][at] != source[row]
+    played = at[~rival & (legal[2][at] == chunk.promotions[row])]
 
-    all_counts: Array = np.diff(chunk.legal_move_offsets.astype(np.int64))
-    counts, has_move = all_counts[position], np.zeros(len(all_counts), bool)
-    has_move[position] = True
-    owner = np.repeat(rows, counts)
-    legal = pack(chunk.legal_move_from_squares, chunk.legal_move_to_squares, chunk.legal_move_promotions)
-    legal = legal[np.repeat(has_move, all_counts)] ^ np.repeat(flip, counts)
-    move = pack(chunk.from_squares, chunk.to_squares, chunk.promotions) ^ flip
+    piece = boards[rows, source ^ flip]
+    form = _disambiguation(boards, source ^ flip, row[rival], legal[0][at[rival]] ^ flip[row[rival]])
+    form = np.where(piece == chess.PAWN, captured > 0, form)
+    spelling = np.zeros((len(rows), 4), np.int16)
+    spelling[:, 0] = _in_check(all_boards)[position + 1] * np.where(counts[position + 1], TOKEN_ID["+"], TOKEN_ID["#"])
+    spelling[:, 1] = (captured > 0) * TOKEN_ID["x"]
+    spelling[:, 2] = np.array([0, *(TOKEN_ID[f"={letter}"] for letter in "NBRQ")])[promotion]
+    spelling[:, 3] = _core_ids()[piece, source, target, form]
+    spelled = spelling > 0
+    spelled[:, 3] = True
+    lengths = np.bitwise_count(spelled.view(np.uint32)[:, 0])
 
-    source, target, promotion = move & 63, move >> 6 & 63, move >> 12
-    piece, victim = boards[rows, source], boards[rows, target]
-    pawn_takes = (piece == chess.PAWN) & (source % 8 != target % 8)
-    captured = np.where(victim > 0, victim - 6, pawn_takes)
-    form = np.where(piece == chess.PAWN, pawn_takes, _disambiguation(boards, legal, owner, move))
-    spelling = np.stack(
-        [
-            _in_check(all_boards)[position + 1] * np.where(all_counts[position + 1], TOKEN_ID["+"], TOKEN_ID["#"]),
-            (captured > 0) * TOKEN_ID["x"],
-            np.array([0, *(TOKEN_ID[f"={letter}"] for letter in "NBRQ")])[promotion],
-            _core_ids()[piece, chunk.from_squares, chunk.to_squares, form],
-        ],
-        axis=1,
-    )
-    spelled = (spelling > 0) | (np.arange(4) == 3)
-    moves = np.stack([chunk.from_squares, chunk.to_squares, captured, promotion], axis=1).astype(np.uint8)
-    games = _game_records(batch, moves, all_black[chunk.position_offsets[:-1]], puzzles)
-
-    plies = np.zeros(len(rows), PLY)
-    plies["legal_count"], plies["first_legal"] = counts, np.cumsum(counts) - counts
-    plies["played"] = np.flatnonzero(legal == np.repeat(move, counts)) - plies["first_legal"]
-    plies["first_token"] = np.cumsum(spelled.sum(1)) - spelled.sum(1)
-    castling = chunk.castling[position]
-    castling = np.where(black[:, None], np.roll(castling, 2, axis=1), castling)
-    plies["state"] = np.column_stack([black, castling, chunk.halfmove_clock[position]])
+    plies, scores = np.zeros(len(rows), PLY), by_ply(table, "scores")
+    plies["legal_count"], plies["first_legal"] = counts[position], first_legal[position]
+    plies["played"] = played - plies["first_legal"]
+    plies["first_token"] = np.cumsum(lengths) - lengths
+    rights = chunk.castling.view(np.uint32)[position]  # four bytes: White's two, then Black's
+    plies["state"][:, 0], plies["state"][:, 5] = black, chunk.halfmove_clock[position]
+    plies["state"][:, 1:5] = np.where(black[:, None], rights << 16 | rights >> 16, rights).view(np.uint8)
     plies["repetitions"] = _repetitions(boards, 2 * game + black)
-    _fill_labels(plies, batch, games, game, rows - offsets[game])
-    tokens = spelling[spelled].astype(np.uint16)
-    return {"games": games, "plies": plies, "boards": boards, "moves": moves, "legal": legal, "tokens": tokens}
+    plies["quality"] = qualities(chunk, scores, fens)
+    _fill_labels(plies, table, games, game, scores)
+    return Encoded(games, plies, boards, moves, legal, spelling[spelled])
+
+
+def rows_at(table: Table, game: Array, ply: Array) -> Iterator[Rows]:
+    """These positions, in order, of games in ascending order. No game is played further than it has to be."""
+    games, first, place = np.unique(game, return_index=True, return_inverse=True)
+    for start in range(0, len(games), GAMES_AT_ONCE):
+        some = table.take(games[start : start + GAMES_AT_ONCE])
+        at = slice(*np.searchsorted(place, [start, start + GAMES_AT_ONCE]))
+        needed = np.maximum.reduceat(ply[at], first[start : start + GAMES_AT_ONCE] - at.start) + 1
+        if needed.sum() < 0.75 * some["plies"].to_numpy().sum():  # or else cutting costs more than it saves
+            some = cut_short(some, needed.astype(np.int32))
+        yield Rows(encode_games(some), place[at] - start, ply[at])

@@ -1,101 +1,99 @@
-"""Shards: each input file as flat binary columns on disk, written as a stream, memory-mapped, and cached by content."""
+"""A shard is one input file's games, in the cache: a folder of Parquet files, the chunks, and an index of them.
+
+A chunk's row groups are small, so that a loader can take a few games from each of many places at little cost.
+"""
 
 import json
 import os
-import sys
-from collections.abc import Iterator, Sequence
-from contextlib import ExitStack
-from functools import partial
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any
 
 import numpy as np
-from tqdm import tqdm
+import pyarrow as pa
+import pyarrow.parquet as pq
 
-from chess_gpt.core.files import atomic_folder, locked, sha256_of, write_json
-from chess_gpt.evaluate.workers import run_tasks
-from chess_gpt.games.pgn import read_games
-from chess_gpt.games.puzzles import is_puzzle_file, read_puzzle_games
+from chess_gpt.core.errors import UserError
+from chess_gpt.core.files import atomic_file
 from chess_gpt.games.report import Report
-from train.dataset.rows import COLUMNS, Array, encode_games
+from train.dataset.tables import Array, Table, joined
 
-# Part of each shard's name: raise it when the reader or the columns change, and shards are made afresh.
-VERSION = 3
-
-
-class GameText(NamedTuple):
-    white: str
-    black: str
-    opening: str  # the ECO code and the name, where the file gives them
-
-
-class Shard:
-    """The columns of `rows.COLUMNS`. `plies`, `boards` and `moves` have one row for each ply."""
-
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder
-        self.report: list[str] = json.loads((folder / "report.json").read_bytes())
-        self.games, self.plies, self.boards, self.moves, self.legal, self.tokens = map(self._map, COLUMNS)
-
-    def _map(self, name: str) -> Array:
-        path = self.folder / name
-        return np.asarray(np.memmap(path, COLUMNS[name], "r")) if path.stat().st_size else np.empty(0, COLUMNS[name])
-
-    def __reduce__(self) -> tuple[type["Shard"], tuple[Path]]:
-        """A loader process maps the files again, rather than being sent a copy."""
-        return Shard, (self.folder,)
-
-    def texts(self) -> Iterator[GameText]:
-        with (self.folder / "texts.jsonl").open(encoding="ascii") as lines:
-            yield from (GameText(*json.loads(line)) for line in lines)
+INDEX = "_index.json"  # readers of Parquet folders pass over names that begin so
+GROUP_GAMES = 256
+_ALL_DIFFERENT = ("moves", "key", "white", "black", "white_player", "black_player", "fen")  # no use for a dictionary
 
 
 def default_cache() -> Path:
     return Path(os.environ.get("CHESS_GPT_SHARDS") or "runs/.shards")
 
 
-def write_shard(path: Path, folder: Path, *, encoding: str | None = None, quiet: bool = False) -> None:
-    """Read a file of games or puzzles into `folder`, which appears only once it is whole."""
-    report, puzzles = Report(), is_puzzle_file(path)
-    written = dict.fromkeys(COLUMNS, 0)
-    with atomic_folder(folder) as unfinished, ExitStack() as stack:
-        files = {name: stack.enter_context((unfinished / name).open("wb")) for name in COLUMNS}
-        texts = stack.enter_context((unfinished / "texts.jsonl").open("w", encoding="ascii"))
-        bar = stack.enter_context(tqdm(desc=path.name, unit=" games", leave=False, disable=quiet or None))
-        for batch in read_puzzle_games(path, report) if puzzles else read_games(path, report, encoding):
-            columns = encode_games(batch, puzzles=puzzles)
-            columns["games"]["first"] += written["plies"]
-            columns["plies"]["first_legal"] += written["legal"]
-            columns["plies"]["first_token"] += written["tokens"]
-            for name, column in columns.items():
-                files[name].write(column.tobytes())
-                written[name] += len(column)
-            for game in batch.games:
-                opening = " ".join(filter(None, map(game.headers.get, ("ECO", "Opening", "Variation", "ECOUrl"))))
-                texts.write(json.dumps([game.white or "?", game.black or "?", opening]) + "\n")
-            bar.update(len(batch.games))
-        write_json(unfinished / "report.json", list(report.lines()))
+def chunk_path(folder: Path, number: int) -> Path:
+    return folder / f"{number:06}.parquet"
 
 
-def _write_if_missing(task: tuple[Path, Path], *, encoding: str | None, quiet: bool) -> None:
-    folder, path = task
-    with locked(folder):
-        if not folder.exists():  # Another command may have written it meanwhile.
-            write_shard(path, folder, encoding=encoding, quiet=quiet)
+def write_chunk(path: Path, table: Table, note: dict[str, Any]) -> None:
+    """The file appears only once it is whole."""
+    repetitive = [name for name in table.column_names if name not in _ALL_DIFFERENT]
+    with atomic_file(path) as partial:
+        pq.write_table(
+            table.replace_schema_metadata({"note": json.dumps(note)}),
+            partial,
+            row_group_size=GROUP_GAMES,
+            compression="zstd",
+            use_dictionary=[*repetitive, "clocks.list.element", "scores.list.element"],
+            write_statistics=False,
+            write_page_checksum=True,
+        )
 
 
-def load_shards(
-    paths: Sequence[Path], cache: Path | None = None, *, workers: int = 1, encoding: str | None = None
-) -> list[Shard]:
-    """A shard for each file, in order. Files that are not in the cache are read, up to `workers` at a time."""
-    suffix = f"-{encoding}" if encoding else ""
-    folders = [(cache or default_cache()) / f"v{VERSION}-{sha256_of(path)[:24]}{suffix}" for path in paths]
-    missing = {folder: path for folder, path in zip(folders, paths, strict=True) if not folder.exists()}
-    if min(workers, len(missing)) > 1:
-        print(f"Reading {len(missing)} files", file=sys.stderr)
-        write = partial(_write_if_missing, encoding=encoding, quiet=True)
-        run_tasks(write, missing.items(), workers=workers, title="Files", total=len(missing))
-    else:
-        for task in missing.items():
-            _write_if_missing(task, encoding=encoding, quiet=False)
-    return [Shard(folder) for folder in folders]
+def read_note(path: Path) -> dict[str, Any]:
+    note: dict[str, Any] = json.loads(pq.read_schema(path).metadata[b"note"])
+    return note
+
+
+def read_chunk(path: Path, group: int | None = None, columns: Sequence[str] | None = None) -> Table:
+    try:
+        with pq.ParquetFile(path, pre_buffer=False, page_checksum_verification=True) as file:
+            groups = range(file.num_row_groups) if group is None else [group]
+            return file.read_row_groups(groups, columns, use_threads=False).replace_schema_metadata()
+    except (pa.ArrowException, OSError) as error:
+        raise UserError(f"{path} is damaged ({error}). Delete its folder, and the games are prepared again.") from error
+
+
+class Shard:
+    def __init__(self, folder: Path) -> None:
+        index = json.loads((folder / INDEX).read_bytes())
+        self.folder, self.report, self.filtered = folder, Report.from_json(index["report"]), int(index["filtered"])
+        sizes = np.array(index["games"])  # of each chunk
+        self.games, groups = int(sizes.sum()), -(-sizes // GROUP_GAMES)
+        self._chunk = np.repeat(np.arange(len(sizes)), groups)
+        self._within = np.arange(groups.sum()) - (np.cumsum(groups) - groups)[self._chunk]
+        self.group_sizes: Array = np.minimum(sizes[self._chunk] - GROUP_GAMES * self._within, GROUP_GAMES)
+
+    def chunks(self, columns: Sequence[str] | None = None) -> Iterator[Table]:
+        """All the games, in the file's order."""
+        for number in np.unique(self._chunk).tolist():
+            yield read_chunk(chunk_path(self.folder, number), columns=columns)
+
+    def group(self, number: int) -> Table:
+        return read_chunk(chunk_path(self.folder, int(self._chunk[number])), int(self._within[number]))
+
+    def take(self, games: Array) -> Table:
+        """The games with these numbers, which ascend."""
+        starts = np.cumsum(self.group_sizes) - self.group_sizes
+        groups = np.searchsorted(starts, games, "right") - 1
+        return joined(self.group(at).take(games[groups == at] - starts[at]) for at in np.unique(groups))
+
+    def spread(self, most: int) -> Iterable[Table]:
+        """All the games, or else about `most`, from all through the file."""
+        if self.games <= most:
+            return self.chunks()
+        count = max(1, len(self.group_sizes) * most // self.games)
+        return map(self.group, np.arange(count) * len(self.group_sizes) // count)
+
+
+def take_games(shards: Sequence[Shard], games: Array) -> Table:
+    """The games with these ascending numbers, which run on from one shard to the next."""
+    starts = np.cumsum([0, *(shard.games for shard in shards)])
+    spans = zip(shards, starts, starts[1:], strict=False)
+    return joined(shard.take(games[(games >= start) & (games < end)] - start) for shard, start, end in spans)

@@ -9,7 +9,7 @@ from chess_gpt.evaluate.intervals import Estimate, ratio
 from chess_gpt.evaluate.report import table
 from chess_gpt.network.network import Network
 from train.dataset.batches import measuring_batches
-from train.dataset.rows import Array
+from train.dataset.tables import Array
 from train.losses import board_inputs, to_device
 from train.personal.loss import OPENING_PLIES
 from train.personal.players import PlayerGames
@@ -29,17 +29,14 @@ class Gain(NamedTuple):
 @torch.no_grad()
 def _hits(network: Network, games: PlayerGames) -> Array:
     device, hits = next(network.parameters()).device, []
-    for batch in (to_device(batch, device) for batch in measuring_batches(games.rows(), BATCH)):
+    for batch in (to_device(batch, device) for batch in measuring_batches(games.positions().rows(), BATCH)):
         hits.append((network(*board_inputs(batch)).move_logits.argmax(-1) == batch["played"]).cpu().numpy())
     return np.concatenate(hits).astype(np.int64)
 
 
 def gains(start: Network, tuned: Network, games: PlayerGames) -> dict[str, Gain]:
     """For the opening and for the rest, where each has any moves."""
-    before, after, parts = _hits(start, games), _hits(tuned, games), games.rows()
-    ply = np.concatenate([rows.ply for rows in parts])
-    game = np.concatenate([rows.game * len(parts) + index for index, rows in enumerate(parts)])
-    game = np.unique(game, return_inverse=True)[1]
+    before, after, (_, game, ply) = _hits(start, games), _hits(tuned, games), games.positions()
     return {
         name: Gain(
             int(at.sum()),

@@ -2,7 +2,7 @@
 
 import difflib
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -11,13 +11,15 @@ import numpy as np
 
 from chess_gpt.core.conditions import SITES, TimeControl
 from chess_gpt.core.errors import UserError
+from chess_gpt.games.batch import replay
 from chess_gpt.games.names import name_key
 from chess_gpt.games.report import quoted
 from chess_gpt.play.imitation import BOOK_ENDS, OwnGame
-from train.dataset.filters import Filters
-from train.dataset.mixture import Mixture, Rows
-from train.dataset.rows import Array, player_id
+from train.dataset.filters import ALL_GAMES, Filters
+from train.dataset.mixture import Drawn, Weighted
+from train.dataset.rows import GAMES_AT_ONCE
 from train.dataset.shards import Shard
+from train.dataset.tables import SIDES, Array, Table, joined, moves_of, names_of, player_id, records_of
 
 MIN_GAMES = 10
 HELD_SHARE, MAX_TEST_GAMES, MAX_VALIDATION_GAMES = 0.1, 1000, 200
@@ -26,7 +28,7 @@ SUGGESTIONS = 5
 
 
 def count_names(shards: Sequence[Shard]) -> Counter[str]:
-    names = Counter(name for shard in shards for text in shard.texts() for name in (text.white, text.black))
+    names = Counter(name for shard in shards for table in shard.chunks(SIDES) for name in names_of(table))
     return Counter({name: games for name, games in names.items() if player_id(name)})
 
 
@@ -67,73 +69,80 @@ def _suggest(wanted: str, keys: dict[str, str], names: Counter[str]) -> str:
 class PlayerGames:
     """G games, oldest first."""
 
-    shards: Sequence[Shard]
-    shard: Array  # (G,) which shard each is in
-    game: Array  # (G,) and where
+    table: Table
     sides: Array  # (G, 2) whether the player has White, and Black
-    records: Array  # (G,) of `rows.GAME`
 
     def __len__(self) -> int:
-        return len(self.game)
+        return len(self.table)
 
     def __getitem__(self, at: slice | Array) -> "PlayerGames":
-        return replace(self, shard=self.shard[at], game=self.game[at], sides=self.sides[at], records=self.records[at])
+        return PlayerGames(self.table.take(np.arange(len(self))[at]), self.sides[at])
 
     def own_games(self) -> list[OwnGame]:
         """As far as a book can follow them."""
         games = []
-        for shard, sides, record in zip(self.shard.tolist(), self.sides, self.records, strict=True):
-            plies = min(int(record["plies"]), max(BOOK_ENDS)) if record["from_start"] else 0
-            rows = self.shards[shard].moves[record["first"] : record["first"] + plies].tolist()
-            elos = [elo if elo > 0 else None for elo in record["elo"].tolist()]
-            site, base_s, increment_s = record[["site", "base_s", "increment_s"]].tolist()
-            white = bool(sides[0])
-            games.append(
-                OwnGame(
-                    color=white,
-                    moves=[
-                        chess.Move(source, target, piece + 1 if piece else None) for source, target, _, piece in rows
-                    ],
-                    elo=elos[not white],
-                    opponent_elo=elos[white],
-                    site=SITES[site] if site >= 0 else None,
-                    time_control=TimeControl(base_s, increment_s) if base_s >= 0 else None,
+        for start in range(0, len(self), GAMES_AT_ONCE):
+            table = self.table[start : start + GAMES_AT_ONCE]
+            moves = moves_of(replay(table["fen"].to_pylist(), table["moves"].to_pylist()))
+            for sides, record in zip(self.sides[start:], records_of(table), strict=False):
+                plies = min(int(record["plies"]), max(BOOK_ENDS)) if record["from_start"] else 0
+                rows = moves[record["first"] : record["first"] + plies].tolist()
+                elos = [elo if elo > 0 else None for elo in record["elo"].tolist()]
+                site, base_s, increment_s = record[["site", "base_s", "increment_s"]].tolist()
+                white = bool(sides[0])
+                games.append(
+                    OwnGame(
+                        color=white,
+                        moves=[
+                            chess.Move(source, target, piece + 1 if piece else None)
+                            for source, target, _, piece in rows
+                        ],
+                        elo=elos[not white],
+                        opponent_elo=elos[white],
+                        site=SITES[site] if site >= 0 else None,
+                        time_control=TimeControl(base_s, increment_s) if base_s >= 0 else None,
+                    )
                 )
-            )
         return games
 
-    def mixture(self) -> Mixture:
+    def weighted(self) -> Weighted:
         """The player's moves, for training."""
-        weights = [np.zeros((len(shard.games), 2), bool) for shard in self.shards]
-        for index, weight in enumerate(weights):
-            weight[self.game[self.shard == index]] = self.sides[self.shard == index]
-        return Mixture(self.shards, weights)
+        return Weighted(self.table, self.sides.astype(float))
 
-    def rows(self) -> list[Rows]:
-        """Every position in which the player moved, for measuring."""
-        owner = np.repeat(np.arange(len(self)), self.records["plies"])
-        ply = np.concatenate([np.arange(plies) for plies in self.records["plies"]])
-        theirs = self.sides[owner, (ply + self.records["black_first"][owner]) % 2]
-        wanted = [theirs & (self.shard[owner] == index) for index in range(len(self.shards))]
-        return [
-            Rows(shard, self.game[owner[at]], ply[at])
-            for shard, at in zip(self.shards, wanted, strict=True)
-            if at.any()
-        ]
+    def positions(self) -> Drawn:
+        """Every one in which the player moved, for measuring."""
+        records = records_of(self.table)
+        game = np.repeat(np.arange(len(self)), records["plies"])
+        ply = np.arange(len(game)) - records["first"][game]
+        theirs = self.sides[game, (ply + records["black_first"][game]) % 2]
+        return Drawn(self.table, game[theirs], ply[theirs])
 
 
 def player_games(shards: Sequence[Shard], filters: Filters) -> PlayerGames:
     """The games of `filters.players`, each once: by date, else in the files' order. Undated games count as oldest."""
-    columns = []
-    for index, shard in enumerate(shards):
-        sides = filters.sides(shard, shard.games, list(shard.texts()) if filters.opening else [])
-        (game,) = np.nonzero(sides.any(1))
-        columns.append((np.full(len(game), index), game, sides[game], shard.games[game]))
-    games = PlayerGames(shards, *map(np.concatenate, zip(*columns, strict=True)))
-    games = games[np.sort(np.unique(games.records["key"], return_index=True)[1])]
-    moved = games.sides[np.arange(len(games)), games.records["black_first"].astype(int)] | (games.records["plies"] > 1)
-    games = games[moved]
-    return games[np.argsort(games.records["date"], kind="stable")]
+    table = joined(
+        table.filter(filters.sides(records_of(table)).any(1)) for shard in shards for table in shard.chunks()
+    )
+    records = records_of(table)
+    sides, order = filters.sides(records), np.sort(np.unique(records["key"], return_index=True)[1])
+    moved = sides[np.arange(len(sides)), records["black_first"].astype(int)] | (records["plies"] > 1)
+    order = order[moved[order]]
+    return PlayerGames(table, sides)[order[np.argsort(records["date"][order], kind="stable")]]
+
+
+def find_player(prepare: Callable[[Filters], list[Shard]], filters: Filters) -> tuple[str, PlayerGames]:
+    """The name and the games of `filters.players`, or else of whoever played nearly all of the games.
+
+    `prepare` gives the shards of the games that pass some filters.
+    """
+    shards = prepare(filters)
+    names = count_names(shards)
+    if not (filters.players and set(map(name_key, filters.players)) <= set(map(name_key, names))):
+        everyone = shards if replace(filters, engines=True) == ALL_GAMES else prepare(ALL_GAMES)
+        names = count_names(everyone)  # which tell a wrong name from tight filters
+    asked = filters.players or [find_owner(names, sum(shard.games for shard in everyone))]
+    spellings = find_names(asked, names)
+    return spellings[0], player_games(shards, replace(filters, players=spellings))
 
 
 class Split(NamedTuple):

@@ -14,19 +14,21 @@ from chess_gpt.core.errors import UserError
 from chess_gpt.network.loading import network_of_bundle
 from chess_gpt.network.network import Network
 from chess_gpt.play.imitation import make_book, persona_of
+from train import cluster
 from train.checkpoints import check_resumable, load_checkpoint
-from train.dataset.batches import Batch, Batches, measuring_batches
+from train.dataset.batches import Batches, measuring_batches
+from train.dataset.buffers import Batch
+from train.dataset.mixture import Mixture
 from train.inheritance import inherited, record_run
 from train.loop import Schedule, fit
 from train.losses import validate
-from train.machine import process_group
 from train.options import Options
 from train.personal.figures import BATCH, Gain, describe_gains, gains
 from train.personal.loss import AnchoredLoss
-from train.personal.players import count_names, find_names, player_games, split_games
+from train.personal.players import find_player, split_games
 from train.progress import Progress
 from train.runs import CHECKPOINT, Run
-from train.training import compiled_if_it_pays, machine_for, read_sources, say, starting_network
+from train.training import compiled_if_it_pays, machine_for, read_shards, say, starting_network
 
 MINUTES = 9  # With reading and measuring, ten.
 PASSES = 4
@@ -78,8 +80,11 @@ def is_personal(options: Options) -> bool:
 
 def fine_tune(options: Options, folder: Path) -> Tuned:
     """Learn the moves of `options.filters.players` in `folder`, going on from its checkpoint if it has one."""
-    if options.valid or options.mix:
-        raise UserError("A bot of one player is checked on their own latest games. Leave out --valid and --mix.")
+    if options.valid or options.mix or options.exclude or options.balance:
+        raise UserError(
+            "A bot of one player learns from all their games, and is checked on the latest. "
+            "Leave out --valid, --mix, --exclude and --balance."
+        )
     if options.config:
         raise UserError("A bot of one player keeps the shape of --from. Leave out --preset and --set.")
     network, start = starting_network(options, folder), network_of_bundle(options.start)
@@ -87,57 +92,54 @@ def fine_tune(options: Options, folder: Path) -> Tuned:
     assert isinstance(network, Network) and isinstance(start, Network)
     machine = machine_for(options)
     manifest = read_manifest(bundle_folder(options.start))
-    with process_group(machine):
-        shards = [shard for source in read_sources(options.games, options.encoding, machine) for shard in source]
-        names = find_names(options.filters.players, count_names(shards))
-        games = player_games(shards, dataclasses.replace(options.filters, players=names))
-        learning, stopping, held_back = split_games(games)
-        mixture = learning.mixture()
-        player, own_games = names[0], games.own_games()
-        run = Run(
-            name=options.name or f"{player} bot",
-            description=options.description or PERSONAL_DESCRIPTION,
-            config=dataclasses.asdict(network.config),
-            options=options.to_json(),
-            trained_on={"players": 1, "games": len(learning), "positions": mixture.positions},
-            persona=persona_of(own_games),
-            levels=inherited(folder, options.start).levels,
+    player, games = find_player(partial(read_shards, options.games, options), options.filters)
+    learning, stopping, held_back = split_games(games)
+    weighted, own_games = learning.weighted(), games.own_games()
+    positions = weighted.positions
+    run = Run(
+        name=options.name or f"{player} bot",
+        description=options.description or PERSONAL_DESCRIPTION,
+        config=dataclasses.asdict(network.config),
+        options=options.to_json(),
+        trained_on={"players": 1, "games": len(learning), "positions": positions},
+        persona=persona_of(own_games),
+        levels=inherited(folder, options.start).levels,
+    )
+    schedule = Schedule(
+        minutes=options.minutes or (None if options.positions else MINUTES),
+        positions=options.positions or PASSES * positions,
+        batch=options.batch or (256 if positions > 100_000 else 64),
+        rate=options.rate or RATE,
+        cooldown=Schedule.cooldown if options.cooldown is None else options.cooldown,
+        weight_decay=options.weight_decay or 0,
+        optimiser=options.optimiser,
+    )
+    machine = compiled_if_it_pays(machine, options, schedule)
+    if cluster.leads():
+        record_run(folder, run, options.start, Repertoire(name=player_name(run.name), book=make_book(own_games)))
+        say(
+            f"Learning {positions:,} moves from {len(learning):,} games on {machine}, in {folder}. "
+            f"The next {len(stopping):,} games say when to stop, and the latest {len(held_back):,} are held back."
         )
-        schedule = Schedule(
-            minutes=options.minutes or (None if options.positions else MINUTES),
-            positions=options.positions or PASSES * mixture.positions,
-            batch=options.batch or (256 if mixture.positions > 100_000 else 64),
-            rate=options.rate or RATE,
-            cooldown=Schedule.cooldown if options.cooldown is None else options.cooldown,
-            weight_decay=options.weight_decay or 0,
-            optimiser=options.optimiser,
-        )
-        machine = compiled_if_it_pays(machine, options, schedule)
-        if machine.leads:
-            record_run(folder, run, options.start, Repertoire(name=player_name(run.name), book=make_book(own_games)))
-            say(
-                f"Learning {mixture.positions:,} moves from {len(learning):,} games on {machine}, in {folder}. "
-                f"The next {len(stopping):,} games say when to stop, and the latest {len(held_back):,} are held back."
-            )
-        move_pull = EVEN_TRUST_POSITIONS / mixture.positions
-        network, start = network.to(machine.device), start.to(machine.device)
-        loss = AnchoredLoss(start, move_pull=move_pull, share=1 if move_pull > 0.1 else 1 / 8)
-        checks = measuring_batches(stopping.rows(), BATCH)
+    move_pull = EVEN_TRUST_POSITIONS / positions
+    network, start = network.to(machine.device), start.to(machine.device)
+    loss = AnchoredLoss(start, move_pull=move_pull, share=1 if move_pull > 0.1 else 1 / 8)
+    checks = measuring_batches(stopping.positions().rows(), BATCH)
 
-        def finish(progress: Progress) -> bool:
-            scores = [entry["cross_entropy"] for entry in progress.history]
-            stale = len(scores) - 1 - scores.index(min(scores))
-            # Until it has seen a position twice it cannot be overfitting, and a stall is only the high rate's noise.
-            if progress.done < 1 and (stale < PATIENCE or progress.positions < mixture.positions):
-                return False
-            _blend_back(network, start, checks)
-            return True
+    def finish(progress: Progress) -> bool:
+        scores = [entry["cross_entropy"] for entry in progress.history]
+        stale = len(scores) - 1 - scores.index(min(scores))
+        # Until it has seen a position twice it cannot be overfitting, and a stall is only the high rate's noise.
+        if progress.done < 1 and (stale < PATIENCE or progress.positions < positions):
+            return False
+        _blend_back(network, start, checks)
+        return True
 
-        batches = Batches(mixture, schedule.batch, options.seed, machine.rank, machine.ranks)
-        progress = load_checkpoint(folder).progress if (folder / CHECKPOINT).exists() else Progress()
-        if progress.done < 1:  # A run that stopped early is finished too.
-            check = partial(validate, network, checks)
-            progress = fit(network, loss, batches, check, schedule, machine, folder, stop_early=finish)
+    batches = Batches(Mixture([weighted]), schedule.batch, options.seed, machine.loaders)
+    progress = load_checkpoint(folder).progress if (folder / CHECKPOINT).exists() else Progress()
+    if progress.done < 1:  # A run that stopped early is finished too.
+        check = partial(validate, network, checks)
+        progress = fit(network, loss, batches, check, schedule, machine, folder, stop_early=finish)
     return Tuned(run, progress, len(held_back), gains(start, network, held_back), manifest.name)
 
 

@@ -12,8 +12,9 @@ import numpy as np
 from chess_gpt.core.conditions import COLUMNS, SITES, UNKNOWN, column_indices
 from chess_gpt.style.openings import OPENINGS, lines_of
 from chess_gpt.style.traits import MAX_ATTRIBUTES, TRAITS
-from train.dataset.batches import DICE, Batch, make_batch
-from train.dataset.rows import Array
+from train.dataset.batches import DICE, make_batch
+from train.dataset.buffers import Batch
+from train.dataset.tables import Array
 from train.style.attributes import FIRST_AVOID, FIRST_OPENING, FIRST_PLAYER
 from train.style.games import DescribedGames
 

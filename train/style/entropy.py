@@ -23,8 +23,8 @@ from chess_gpt.style.parsing import NO_STYLE
 from chess_gpt.style.phrases import held_out, held_out_names
 from chess_gpt.style.traits import MAX_ATTRIBUTES, TRAIT_KEYS
 from train.dataset.batches import make_batch
-from train.dataset.mixture import Rows
-from train.dataset.rows import Array
+from train.dataset.rows import rows_at
+from train.dataset.tables import Array, Table
 from train.style.facts import REACHED
 from train.style.games import DescribedGames, recognise_players
 
@@ -37,7 +37,8 @@ _SPANS = {"whole_game": "whole game", "from_ply_10": "from ply 10"}
 class Sample(NamedTuple):
     """One side of one game."""
 
-    rows: Rows  # every fifth ply, from the first
+    game: Table
+    plies: Array  # every fifth, from the first
     right: str
     wrong: str
 
@@ -63,7 +64,7 @@ def _samples(games: DescribedGames, texts: dict[int, str], sources: Array, rng: 
         plies = np.arange(seat % 2 * PLY_STEP, games.plies[seat // 2], 2 * PLY_STEP)
         other = next((other for other in rng.choices(seats, k=50) if sources[other] != sources[seat]), None)
         if other is not None:
-            yield Sample(games.rows(np.full(len(plies), seat // 2), plies)[0], texts[seat], texts[other])
+            yield Sample(games.table.take([seat // 2]), plies, texts[seat], texts[other])
 
 
 def described_samples(games: DescribedGames, seed: int) -> list[Sample]:
@@ -85,7 +86,8 @@ def named_samples(model: Path, games: DescribedGames, seed: int) -> list[Sample]
 def _cross_entropies(model: Path, samples: list[Sample]) -> list[Array]:
     """For each sample, (2, 4): over all its positions and those from FIRST_PLY, their count and three sums."""
     bundle, sums = bundle_of(model), []
-    for rows, right, wrong in samples:
+    for game, plies, right, wrong in samples:
+        (rows,) = rows_at(game, np.zeros_like(plies), plies)
         batch = make_batch([rows])
         inputs = {name: batch[name].astype(np.float32 if name == "conditions" else np.int32) for name in INPUT_NAMES}
         columns = [np.ones(len(rows.ply))]

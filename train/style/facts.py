@@ -1,4 +1,4 @@
-"""What each side measurably did in each game, over whole shards at once. G is games, N plies and O openings."""
+"""What each side measurably did in each game, over many games at once. G is games, N plies and O openings."""
 
 from functools import cached_property
 from typing import NamedTuple
@@ -10,12 +10,11 @@ from chess_gpt.core.conditions import SPEEDS, TimeControl
 from chess_gpt.core.vocab import TOKEN_ID
 from chess_gpt.style.openings import OPENINGS, lines_of
 from chess_gpt.style.traits import RATING_FLOORS, TRAIT_KEYS
-from train.dataset.rows import Array
-from train.dataset.shards import Shard
+from train.dataset.rows import GAMES_AT_ONCE, Encoded, encode_games
+from train.dataset.tables import Array, Table, records_of
 
 NEVER = 10_000  # the ply of something that did not happen
 REACHED = 127  # in place of the ply at which a game left an opening
-GAMES_AT_ONCE = 4096
 _WORTH = np.array([0, 1, 3, 3, 5, 9, 0], np.int16)
 _ENEMY_KING = 6 + chess.KING
 
@@ -29,17 +28,17 @@ class Facts(NamedTuple):
 class _Plies:
     """The plies of a run of games. Results by side are (G, 2); squares are as the mover sees them."""
 
-    def __init__(self, shard: Shard, games: Array) -> None:
-        rows = slice(games["first"][0], games["first"][-1] + games["plies"][-1])
-        self.games, self.boards, self.records = games, shard.boards[rows], shard.plies[rows]
+    def __init__(self, encoded: Encoded) -> None:
+        games = self.games = encoded.games
+        self.boards, self.records = encoded.boards, encoded.plies
         self.game = np.repeat(np.arange(len(games), dtype=np.int32), games["plies"])
-        self.ply = np.arange(len(self.game), dtype=np.int32) - (games["first"] - rows.start).astype(np.int32)[self.game]
+        self.ply = np.arange(len(self.game), dtype=np.int32) - games["first"].astype(np.int32)[self.game]
         self.seat = 2 * self.game + (self.ply & 1)
-        source, target, self.captured, self.promotion = np.ascontiguousarray(shard.moves[rows].T)
+        source, target, self.captured, self.promotion = np.ascontiguousarray(encoded.moves.T)
         flip = (self.ply & 1).astype(np.uint8) * np.uint8(56)
         self.source, self.target = source ^ flip, target ^ flip
         self.piece = self.boards[np.arange(len(flip)), self.source]
-        first_token = shard.tokens[self.records["first_token"]]
+        first_token = encoded.tokens[self.records["first_token"]]
         self.checks = (first_token == TOKEN_ID["+"]) | (first_token == TOKEN_ID["#"])
 
     def count(self, where: Array) -> Array:
@@ -120,8 +119,9 @@ def _setting_traits(games: Array) -> dict[str, Array]:
     }
 
 
-def _traits(shard: Shard, games: Array) -> Array:  # (G, 2, traits)
-    plies, length = _Plies(shard, games), games["plies"][:, None]
+def _traits(encoded: Encoded) -> Array:  # (G, 2, traits)
+    games = encoded.games
+    plies, length = _Plies(encoded), games["plies"][:, None]
     won, lost = games["result"][:, None] == np.array([0, 2]), games["result"][:, None] == np.array([2, 0])
     queen_taken, queen_moved = plies.first(plies.captured == chess.QUEEN), plies.first(plies.piece == chess.QUEEN)
     checks = plies.count(plies.checks & (plies.ply < 80))
@@ -145,10 +145,9 @@ def _traits(shard: Shard, games: Array) -> Array:  # (G, 2, traits)
     return np.stack([np.broadcast_to(traits[key], (len(games), 2)) for key in TRAIT_KEYS], -1)
 
 
-def _openings(shard: Shard) -> tuple[Array, Array]:
-    games = shard.games
+def _openings(games: Array, all_moves: Array) -> tuple[Array, Array]:
     steps = np.arange(max(len(line) for opening in OPENINGS for line in lines_of(opening)))[:, None]
-    moves = shard.moves[np.minimum(games["first"] + steps, len(shard.moves) - 1)]  # (steps, G, 4)
+    moves = all_moves[np.minimum(games["first"] + steps, len(all_moves) - 1)]  # (steps, G, 4)
     codes = np.where(steps < games["plies"], moves[..., 0] * np.int16(64) + moves[..., 1], -1)
     left_at, commits = np.zeros((len(OPENINGS), len(games)), np.int8), np.zeros((len(OPENINGS), len(games)), np.uint16)
     for index, opening in enumerate(OPENINGS):
@@ -164,14 +163,17 @@ def _openings(shard: Shard) -> tuple[Array, Array]:
     return left_at.T, commits.T
 
 
-def describable(shard: Shard) -> Array:  # (G,) bool
+def describable(games: Array) -> Array:  # (G,) bool
     """Facts mean something only for whole games from the usual start."""
-    usable: Array = shard.games["from_start"] & ~shard.games["puzzle"] & (shard.games["plies"] >= 10)
+    usable: Array = games["from_start"] & ~games["puzzle"] & (games["plies"] >= 10)
     return usable
 
 
-def measure(shard: Shard) -> Facts:
-    """The facts of every game of a shard that has at least one."""
-    runs = range(0, len(shard.games), GAMES_AT_ONCE)
-    traits = np.concatenate([_traits(shard, shard.games[start : start + GAMES_AT_ONCE]) for start in runs])
-    return Facts(traits, *_openings(shard))
+def measure(table: Table) -> Facts:
+    """The facts of every game of a table that has at least one."""
+    traits, moves = [], []
+    for start in range(0, len(table), GAMES_AT_ONCE):
+        encoded = encode_games(table[start : start + GAMES_AT_ONCE])
+        traits.append(_traits(encoded))
+        moves.append(encoded.moves)
+    return Facts(np.concatenate(traits), *_openings(records_of(table), np.concatenate(moves)))

@@ -6,42 +6,56 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
 import numpy as np
+from tqdm import tqdm
 
 from chess_gpt.core.conditions import SITES
 from chess_gpt.core.errors import UserError
+from chess_gpt.evaluate.workers import available_cores
 from chess_gpt.style.table import Attribute, StyleTable
 from chess_gpt.style.terms import words_of
 from train.dataset.filters import Filters
-from train.dataset.mixture import Rows
-from train.dataset.rows import Array, player_id
+from train.dataset.rows import Rows, rows_at
 from train.dataset.shards import Shard
+from train.dataset.tables import Array, joined, names_of, player_id, records_of
 from train.style.facts import Facts, describable, measure
 from train.style.players import Player, gather_players, known_players
+
+MOST_GAMES = 1_500_000  # they are held in memory, at about a kilobyte each
+GAMES_TO_A_THREAD = 16_384
+
+
+def _most_from_each(sizes: Sequence[int]) -> int:
+    """The most games to take from a shard, so that small ones, which may hold the masters, are taken whole."""
+    left = MOST_GAMES
+    for taken, size in enumerate(sorted(sizes)):
+        if size > (even := left // (len(sizes) - taken)):
+            return even
+        left -= size
+    return MOST_GAMES
 
 
 class DescribedGames:
     """A seat is one side of one game: 2 * game for White, and one more for Black."""
 
     def __init__(self, shards: Sequence[Shard], filters: Filters) -> None:
-        self.shards = [shard for shard in shards if describable(shard).any()]
-        if not self.shards:
+        most = _most_from_each([shard.games for shard in shards])
+        tables = (table for shard in shards for table in shard.spread(most))
+        self.table = joined(table.filter(describable(records_of(table))) for table in tables)
+        if not len(self.table):
             raise UserError("Style needs games of at least 10 plies from the usual start, and these files hold none.")
-        self.starts = np.cumsum([0, *(len(shard.games) for shard in self.shards)])
-        with ThreadPoolExecutor() as pool:  # NumPy lets go of the interpreter lock
-            measured = pool.map(measure, self.shards)
-            texts = [list(shard.texts()) for shard in self.shards]
+        pieces = [
+            self.table[start : start + GAMES_TO_A_THREAD] for start in range(0, len(self.table), GAMES_TO_A_THREAD)
+        ]
+        with ThreadPoolExecutor(available_cores()) as pool:  # NumPy lets go of the interpreter lock
+            measured = tqdm(pool.map(measure, pieces), "Describing", len(pieces), leave=False, disable=None, delay=2)
             self.facts = Facts(*map(np.concatenate, zip(*measured, strict=True)))
-        self.names = [name for shard in texts for text in shard for name in (text.white, text.black)]  # by seat
-        games = np.concatenate([shard.games for shard in self.shards])
+        self.names = names_of(self.table)  # by seat
+        games = records_of(self.table)
         self.plies, self.keys = games["plies"].copy(), games["key"].copy()
         self.over_the_board = games["site"] == SITES.index("fide")
         first_copy = np.zeros(len(games), bool)
         first_copy[np.unique(self.keys, return_index=True)[1]] = True
-        sides = [
-            filters.sides(shard, shard.games, text) & describable(shard)[:, None]
-            for shard, text in zip(self.shards, texts, strict=True)
-        ]
-        self.usable: Array = (np.concatenate(sides) & first_copy[:, None]).ravel()  # by seat
+        self.usable: Array = (filters.sides(games) & first_copy[:, None]).ravel()  # by seat
 
     def spellings(self, seats: Array) -> Counter[str]:
         """The games of each spelling of a name, among the seats marked."""
@@ -50,9 +64,7 @@ class DescribedGames:
 
     def rows(self, game: Array, ply: Array) -> list[Rows]:
         """The positions, in order, of games in ascending order."""
-        cuts = np.searchsorted(game, self.starts)
-        spans = zip(self.shards, self.starts, cuts, cuts[1:], strict=False)
-        return [Rows(shard, game[a:b] - start, ply[a:b]) for shard, start, a, b in spans if a < b]
+        return list(rows_at(self.table, game, ply))
 
     def attribute_of_seat(self, attribute_of_spelling: dict[str, int]) -> Array:
         """Each seat's player, or 0."""

@@ -17,12 +17,13 @@ from chess_gpt.network.loading import network_of_bundle
 from chess_gpt.network.network import Network
 from chess_gpt.style.phrases import training_phrases
 from chess_gpt.style.table import STYLE_FILE, StyleTable
+from train import cluster
 from train.checkpoints import check_resumable
-from train.dataset.rows import Array
 from train.dataset.selection import HELD_OUT_GAMES, HELD_OUT_SHARE
+from train.dataset.shards import Shard
+from train.dataset.tables import Array
 from train.loop import fit
 from train.losses import Tensors, board_inputs, to_device
-from train.machine import Machine
 from train.options import Options
 from train.progress import Progress
 from train.runs import Run, write_run
@@ -31,7 +32,7 @@ from train.style.batches import StyleBatches
 from train.style.classifier import classifier_for
 from train.style.games import DescribedGames, extend_roster
 from train.style.players import MIN_GAMES
-from train.training import compiled_if_it_pays, machine_for, read_sources, say, schedule_for
+from train.training import compiled_if_it_pays, machine_for, read_shards, say, schedule_for
 
 RATE = 0.006
 VALIDATION_BATCHES = 8
@@ -86,13 +87,18 @@ def with_attributes(base: Network, attributes: int) -> Network:
     return network
 
 
-def _described_games(options: Options, machine: Machine) -> tuple[DescribedGames, Array]:
+def _keys(shards: list[Shard]) -> Array:
+    return np.concatenate([table["key"].to_numpy() for shard in shards for table in shard.chunks(["key"])])
+
+
+def _described_games(options: Options) -> tuple[DescribedGames, Array]:
     """The games, and which seats are held out."""
-    sources = read_sources([*options.games, *options.valid], options.encoding, machine)
-    games = DescribedGames([shard for source in sources for shard in source], options.filters)
-    if options.valid:
-        keys = [shard.games["key"] for source in sources[len(options.games) :] for shard in source]
-        held = np.isin(games.keys, np.concatenate(keys))
+    valid = read_shards(options.valid, options)
+    games = DescribedGames([*read_shards(options.games, options, options.filters), *valid], options.filters)
+    if options.exclude:
+        games.usable &= ~np.isin(games.keys, _keys(read_shards(options.exclude, options))).repeat(2)
+    if valid:
+        held = np.isin(games.keys, _keys(valid))
     else:
         held = games.keys / 2.0**64 < min(HELD_OUT_SHARE, HELD_OUT_GAMES / len(games.keys))
     if not (games.usable & ~held.repeat(2)).any():
@@ -136,10 +142,10 @@ def train_style(options: Options, folder: Path) -> Progress:
     """Train in `folder`, going on from its checkpoint if it has one. It ends with the weights that validated best."""
     base, known = _starting_point(options)
     machine = machine_for(options)
-    if machine.ranks > 1 or options.mix:
-        raise UserError("--style chooses its own mix and runs as one process. Leave out --mix and torchrun.")
+    if cluster.ranks() > 1 or options.mix or options.balance:
+        raise UserError("--style chooses its own mix and runs as one process. Leave out --mix, --balance and torchrun.")
     classifier = known.classifier if known else classifier_for(training_phrases())
-    games, held = _described_games(options, machine)
+    games, held = _described_games(options)
 
     nameable = games.usable & (games.over_the_board.repeat(2) | (not options.masters_only))
     # A bot of one player may go by another name than theirs, which its table of styles must not give away.

@@ -11,9 +11,9 @@ from chess_gpt.core.encoding import History, encode, network_inputs
 from chess_gpt.core.vocab import START_ID, VOCAB
 from tests.sample_games import pgn_of, random_game
 from train.dataset.batches import DICE, MOVE_SLOTS, make_batch
-from train.dataset.mixture import Rows
+from train.dataset.preparing import load_shards
+from train.dataset.rows import Rows
 from train.dataset.sequences import game_tokens
-from train.dataset.shards import load_shards
 
 MANY_QUEENS = "7k/6pp/8/8/Q2Q4/8/Q2Q3P/2Q3K1 b - - 3 40"
 MOST_MOVES = "R6R/3Q4/1Q4Q1/4Q3/2Q4Q/Q4Q2/pp1Q4/kBNN1KB1 w - - 0 1"

@@ -11,8 +11,8 @@ from chess_gpt.core.errors import UserError
 from tests.sample_games import pgn_of, random_game
 from train.dataset.batches import Batches
 from train.dataset.filters import Filters
+from train.dataset.preparing import load_shards
 from train.dataset.selection import select
-from train.dataset.shards import load_shards
 
 REPORTS = Path(__file__).parents[2] / "cases" / "reports"
 SET_UP = "r3k2r/pppppppp/8/8/8/8/PPPPPPPP/R3K2R w KQkq - 0 1"  # no move from it counts for less as an opening move

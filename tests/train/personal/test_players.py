@@ -6,7 +6,7 @@ import pytest
 from chess_gpt.core.errors import UserError
 from chess_gpt.play.imitation import persona_of
 from train.dataset.filters import Filters
-from train.dataset.shards import load_shards
+from train.dataset.preparing import load_shards
 from train.personal.players import count_names, find_names, find_owner, player_games, split_games
 
 NAMES = Counter({"Carlsen, Magnus": 30, "Carlsen,M": 9, "Müller": 5, "ann_b": 3, "ANN_B": 2, "b_ann": 1})

@@ -21,7 +21,7 @@ from export.imitating import imitate
 from train.checkpoints import network_of_run
 from train.dataset.batches import measuring_batches
 from train.dataset.filters import Filters
-from train.dataset.shards import load_shards
+from train.dataset.preparing import load_shards
 from train.inheritance import styles_of_run
 from train.losses import board_inputs, to_device, validate
 from train.options import Options

@@ -12,7 +12,7 @@ from chess_gpt.style.phrases import UNFAMILIAR, held_out, phrase_of, training_ph
 from chess_gpt.style.terms import terms_of
 from chess_gpt.style.traits import TRAIT_KEYS
 from train.dataset.filters import Filters
-from train.dataset.shards import load_shards
+from train.dataset.preparing import load_shards
 from train.style import facts as style_facts
 from train.style.attributes import FIRST_AVOID, FIRST_OPENING, FIRST_PLAYER, make_table, trait_number
 from train.style.batches import StyleBatches
