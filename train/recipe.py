@@ -1,7 +1,8 @@
-"""The shipped model's recipe: every command from files of games to a measured bundle, in order. No torch.
+"""The recipe: every command from files of games to a measured bundle, in order. No torch.
 
 On a CPU a small network is trained first and then grown, since early on it learns as much in half the time. The large
 one trains at a level rate, in stretches. A copy of it cools down, so a larger budget goes on from the last stretch.
+Given minutes in place of positions, it trains one network, of the size that learns most in that time.
 """
 
 import dataclasses
@@ -19,6 +20,8 @@ from chess_gpt.bundle import read_manifest
 from chess_gpt.bundle.manifest import is_measured
 from chess_gpt.core.errors import UserError
 from chess_gpt.core.files import is_scaffolding, write_atomically, write_json
+from chess_gpt.games.sources import input_files
+from train.dataset.holding_out import HELD_OUT_FILES
 from train.progress import read_progress
 from train.runs import CHECKPOINT, RUN_FILE
 
@@ -105,6 +108,23 @@ ABOUT = ("--name", "chess-gpt", "--description", "Plays like people on Lichess a
 MATCHES = {"goal_win": "goal=win", "goal_lose": "goal=lose", "nerfs_off": "nerfs=off"}  # against the plain level
 
 
+STYLE_SHARE = 0.1  # of the minutes
+
+
+class Timed(NamedTuple):
+    """A budget of minutes on some hardware."""
+
+    minutes: float
+    gpu: bool
+    threads: int
+
+    @property
+    def preset(self) -> str:
+        """The largest whose `Preset.summary` the time covers."""
+        core_minutes = math.inf if self.gpu else self.minutes * self.threads
+        return "small" if core_minutes < 60 else "default" if core_minutes < 720 else "medium"
+
+
 class Step(NamedTuple):
     name: str  # under which it is recorded as done
     command: Words
@@ -112,15 +132,27 @@ class Step(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class Recipe:
-    games: Path  # the folder of input files
+    games: Path  # a folder of files that are named by their kinds, or else any games, such as a month of Lichess
     folder: Path
     size: Size
+    timed: Timed | None = None
+    balance: bool = False
     hardware: Words = ()  # flags for `train`
     workers: Words = ()  # flags for measuring
 
     @cached_property
+    def _holds_out(self) -> bool:
+        """Whether the games are all of one kind, and some must be taken from them to measure on."""
+        return not any(self.games.glob(f"{TRAINED_ON[0]}*"))
+
+    @cached_property
     def data(self) -> dict[str, list[Path]]:
         """The files of each kind, known by how their names begin."""
+        if self._holds_out:
+            input_files([self.games])  # which says what is wrong with it
+            valid, test = ([self.folder / "held-out" / name] for name in HELD_OUT_FILES)
+            own = {"lichess-train": [self.games], "lichess-valid": valid, "lichess-test": test}
+            return {kind: own.get(kind, []) for kind in (*TRAINED_ON, *MEASURED_ON)}
         found = {kind: sorted(self.games.glob(f"{kind}*")) for kind in (*TRAINED_ON, *MEASURED_ON)}
         if missing := [kind for kind, files in found.items() if not files]:
             raise UserError(f"The recipe needs files in {self.games} whose names begin with {', '.join(missing)}.")
@@ -133,7 +165,7 @@ class Recipe:
 
     @property
     def _finish(self) -> Path:
-        return self.folder / str(self.size.positions)
+        return self.folder / (f"{self.timed.minutes:g}-minutes" if self.timed else str(self.size.positions))
 
     def follow(self, run: Callable[[list[str]], None]) -> None:
         """Give `run` each command that has not been done yet."""
@@ -175,21 +207,33 @@ class Recipe:
 
     def _steps(self) -> Iterator[Step]:
         """Each is worked out only when those before it are done."""
-        if self.size.small and not self.size.start:
-            yield Step("small", self._train(self.folder / "small", *self._sources(), *self.size.small))
-            yield Step("small bundle", ["export", self.folder / "small", "--out", self.folder / "small-bundle"])
-        yield from self._stretches()
+        if self._holds_out:
+            limit = ["--minutes", self.timed.minutes] if self.timed else []
+            held = self.data["lichess-valid"][0].parent
+            yield Step("games", ["prepare", self.games, "--hold-out", held, *limit, *self.workers])
+        if not self.timed:
+            if self.size.small and not self.size.start:
+                yield Step("small", self._train(self.folder / "small", *self._sources(), *self.size.small))
+                yield Step("small bundle", ["export", self.folder / "small", "--out", self.folder / "small-bundle"])
+            yield from self._stretches()
         for name, command in self._finishing():
-            yield Step(f"{self.size.positions}: {name}", command)
+            yield Step(f"{self._finish.name}: {name}", command)
+
+    def _exclusions(self) -> Words:
+        held = [*self.data["lichess-valid"], *self.data["lichess-test"]] if self._holds_out else []
+        return [word for file in held for word in ("--exclude", file)]
 
     def _sources(self) -> Words:
         """Files of one kind divide its share by their sizes."""
+        valid = [word for file in self.data["lichess-valid"] for word in ("--valid", file)]
+        chosen = [*valid, *self._exclusions(), *["--balance"] * self.balance]
+        if self._holds_out:
+            return [self.games, *chosen]
         mix = dict(zip(TRAINED_ON, self.size.mix, strict=True))
         files = {file: kind for kind in mix for file in self.data[kind]}
         sizes = {kind: sum(file.stat().st_size for file in self.data[kind]) for kind in mix}
         shares = (f"{mix[kind] * file.stat().st_size / sizes[kind]:.4g}" for file, kind in files.items())
-        valid = [word for file in self.data["lichess-valid"] for word in ("--valid", file)]
-        return [*files, "--mix", ",".join(shares), *valid]
+        return [*files, "--mix", ",".join(shares), *chosen]
 
     def _train(self, run: Path, *flags: object) -> Words:
         return ["train", *flags, *self.hardware, "--out", run, *["--resume"] * (run / RUN_FILE).exists()]
@@ -219,24 +263,41 @@ class Recipe:
                 yield Step(f"bundle at {end}", ["export", run, "--out", bundle])
                 yield Step(f"figures at {end}", self._measure(bundle, "moves", *self.data["lichess-valid"]))
 
+    def _last_training(self, run: Path) -> Words:
+        if self.timed:
+            network = ["--from", self.size.start] if self.size.start else ["--preset", self.timed.preset]
+            schedule = ["--minutes", f"{self.timed.minutes * (1 - STYLE_SHARE):g}"]
+            return self._train(
+                run, *self._sources(), *network, *schedule, "--optimiser", "muon" if self.timed.gpu else "shampoo"
+            )
+        for name in (RUN_FILE, CHECKPOINT):
+            if not (run / name).exists():
+                write_atomically(run / name, (self.folder / "level" / name).read_bytes())
+        return self._train_large(run, self.size.positions, self.size.cooldown)
+
     def _finishing(self) -> Iterator[tuple[str, Words]]:
         data, size, model = self.data, self.size, self.model
         cooldown, base, style = (self._finish / name for name in ("cooldown", "base", "style"))
-        for name in (RUN_FILE, CHECKPOINT):
-            if not (cooldown / name).exists():
-                write_atomically(cooldown / name, (self.folder / "level" / name).read_bytes())
-        yield "cooldown", self._train_large(cooldown, size.positions, size.cooldown)
+        yield "cooldown", self._last_training(cooldown)
         yield "base bundle", ["export", cooldown, "--out", base]
         yield "validation", self._measure(base, "moves", *data["lichess-valid"], save="validation")
         yield "levels", ["calibrate", "--model", base, *size.calibrate, *self.workers]
-        described = [*data["lichess-train"], *data["masters-train"], "--style", "--masters-only", "--from", base]
-        yield "style", self._train(style, *described, *size.style, *ABOUT)
+        described = [*data["lichess-train"], *data["masters-train"], *self._exclusions(), "--style", "--masters-only"]
+        budget = ["--minutes", f"{self.timed.minutes * STYLE_SHARE:g}"] if self.timed else size.style
+        yield "style", self._train(style, *described, "--from", base, *budget, *ABOUT)
         yield "bundle", ["export", style, "--out", model]
-
         yield "moves", self._measure(model, "moves", *data["lichess-test"], "--lookahead")
-        puzzles = ["puzzles", data["puzzles-test"][0]]
-        yield "puzzles", self._measure(model, *puzzles, *size.puzzles)
-        yield "searched puzzles", self._measure(model, *puzzles, *size.searched_puzzles, save="searched_puzzles")
+        if not self.timed:  # these play for hours
+            yield from self._figures()
+
+    def _figures(self) -> Iterator[tuple[str, Words]]:
+        data, size, model = self.data, self.size, self.model
+        for file in data["puzzles-test"][:1]:
+            yield "puzzles", self._measure(model, "puzzles", file, *size.puzzles)
+            yield (
+                "searched puzzles",
+                self._measure(model, "puzzles", file, *size.searched_puzzles, save="searched_puzzles"),
+            )
         nodes = {level["rating"]: level["nodes"] for level in read_manifest(model).levels if is_measured(level)}
         for rating in nodes:
             rated = ["rating", "--level", rating, "--only"]
@@ -246,5 +307,5 @@ class Recipe:
         plain = f"level={min(1500, max(nodes))}"
         for name, setting in MATCHES.items():
             yield name, self._measure(model, "match", f"{plain} {setting}", plain, "--games", size.games, save=name)
-        unseen = [*data["lichess-test"], "--players", *data["masters-test"]]
+        unseen = [*data["lichess-test"], *(["--players", *data["masters-test"]] if data["masters-test"] else [])]
         yield "styles", self._measure(model, "style", *unseen, *size.eval_style)

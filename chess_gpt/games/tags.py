@@ -27,6 +27,7 @@ _FEN = re.compile(r"[\w/]+( [-\w]+)*", re.ASCII)
 _ONLINE = re.compile(r"https?:|freechess|\bfics\b")
 _LICHESS_GAME = re.compile(r"lichess\.org/\w{8}\b")
 _PRACTICE = re.compile(r"play vs\.? (?:coach|bot)|computer opponent|vs\.? computer", re.IGNORECASE)
+_OFF_THE_BOARD = re.compile(r"(?:^time forfeit|on time|abandoned|abandonment)$", re.IGNORECASE)
 # Lichess titles an engine's account BOT. PGN's standard has Type for this, and FICS has IsComp.
 _ENGINE_TAGS = {
     side: {f"{side}Title": "bot", f"{side}Type": "program", f"{side}IsComp": "yes"} for side in ("White", "Black")
@@ -64,6 +65,11 @@ def game_info(number: int, tags: dict[str, str], result: str | None) -> GameInfo
 def is_practice(tags: dict[str, str]) -> bool:
     """Chess.com's games against its coach or its bots allow hints and takebacks, so no move is a person's own."""
     return bool(_PRACTICE.fullmatch(tags.get("Event", "").strip()))
+
+
+def ended_off_the_board(tags: dict[str, str]) -> bool:
+    """On time, or because a player left. Chess.com writes "Ann won on time", where the name could hold any word."""
+    return bool(_OFF_THE_BOARD.search(tags.get("Termination", "").strip()))
 
 
 def _is_engine(tags: dict[str, str], side: str) -> bool:

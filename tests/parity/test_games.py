@@ -10,9 +10,9 @@ import pytest
 
 from chess_gpt.core.conditions import TimeControl
 from chess_gpt.games import charset
-from chess_gpt.games.clocks import think_times_s
 from chess_gpt.games.pgn import Report, read_games
 from train.dataset.rows import encode_games
+from train.dataset.tables import records_of, table_of
 
 SHARED = json.loads(Path(__file__).with_name("games.json").read_bytes())
 
@@ -61,12 +61,12 @@ def test_the_text_does_not_depend_on_where_blocks_are_cut(monkeypatch):
 def test_ratings_are_fides_only_where_the_game_is_not_lichesss_own(read, tags, site):
     batch, _ = read(pgn_of(tags | {"WhiteElo": 2300}))
     assert batch.games[0].site == site
-    assert (encode_games(batch)["games"]["elo"][0, 0] == 2300) == (site == "lichess")
+    assert (records_of(table_of(batch))["elo"][0, 0] == 2300) == (site == "lichess")
 
 
 @pytest.mark.parametrize(("tags", "engines"), SHARED["engines"])
 def test_engines_are_told_from_people(read, tags, engines):
-    assert encode_games(read(pgn_of(tags))[0])["games"]["engine"].tolist() == [engines]
+    assert records_of(table_of(read(pgn_of(tags))[0]))["engine"].tolist() == [engines]
 
 
 @pytest.mark.parametrize(("tags", "practice"), SHARED["practice"])
@@ -89,12 +89,12 @@ def test_a_think_time_includes_the_increment_only_of_a_player_who_had_it(read):
     cases = SHARED["think_times"]
     batch, _ = read("".join(pgn_of(case["tags"], moves(case["clocks_s"])) for case in cases))
     for index, case in enumerate(cases):
-        found = think_times_s(batch)[batch.plies(index)].tolist()
+        found = encode_games(table_of(batch)).plies["think_s"][batch.plies(index)].tolist()
         assert [None if math.isnan(s) else s for s in found] == case["think_s"], case["note"]
 
 
 @pytest.mark.parametrize(("changes", "is_copy"), SHARED["copies"])
 def test_a_copy_is_found_whatever_its_round_and_the_spelling_of_its_names(read, changes, is_copy):
     batch, _ = read(pgn_of(SHARED["original"]) + pgn_of(SHARED["original"] | changes))
-    first, second = encode_games(batch)["games"]["key"]
+    first, second = records_of(table_of(batch))["key"]
     assert (first == second) == is_copy

@@ -9,7 +9,7 @@ from chess_gpt.cli.main import main
 from chess_gpt.core.errors import UserError
 from tests.sample_games import sample_pgn
 from train.checkpoints import load_checkpoint
-from train.recipe import MEASURED_ON, RECORD, SIZES, TRAINED_ON, Recipe
+from train.recipe import MEASURED_ON, RECORD, SIZES, TRAINED_ON, Recipe, Timed
 
 PUZZLE = "mate1,6k1/5ppp/8/8/8/8/r7/3R2K1 b - - 0 1,a2b2 d1d8,900,80,90,100,mate mateIn1\n"
 
@@ -81,6 +81,34 @@ def test_another_recipes_folder_is_refused(data, tmp_path, other):
     (tmp_path / RECORD).write_text(json.dumps({"pancakes": 4}))
     with pytest.raises(UserError, match="not the record of a recipe"):
         recipe.follow(print)
+
+
+@pytest.mark.parametrize(
+    ("timed", "preset", "optimiser"),
+    [
+        (Timed(20, False, 2), "small", "shampoo"),
+        (Timed(20, False, 16), "default", "shampoo"),
+        (Timed(20, True, 2), "medium", "muon"),
+    ],
+)
+def test_a_month_is_held_out_from_and_the_network_suits_the_minutes(games_file, tmp_path, timed, preset, optimiser):
+    commands, recipe = [], Recipe(games=games_file, folder=tmp_path, size=SIZES["full"], timed=timed)
+    recipe.follow(commands.append)
+    assert [command[0] for command in commands] == [
+        "prepare",
+        "train",
+        "export",
+        "eval",
+        "calibrate",
+        "train",
+        "export",
+        "eval",
+    ]
+    base, style = (" ".join(command) for command in commands if command[0] == "train")
+    assert f"--preset {preset} --minutes 18 --optimiser {optimiser}" in base and "--minutes 2 " in style
+    valid, test = tmp_path / "held-out" / "valid.pgn.zst", tmp_path / "held-out" / "test.pgn.zst"
+    assert all(f"--exclude {valid} --exclude {test}" in command for command in (base, style))
+    assert str(test) in commands[-1]
 
 
 def test_missing_files_are_named(tmp_path, capsys):

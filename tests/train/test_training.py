@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pytest
 import torch
+from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
 from chess_gpt.cli.main import main
 from train.checkpoints import load_checkpoint
@@ -92,13 +93,11 @@ def test_a_run_is_never_overwritten(games_file, tiny_run, capsys):
     assert "already holds a run" in capsys.readouterr().err
 
 
-def test_two_processes_learn_what_one_does(few_games, whole_run, tmp_path):
-    torchrun = [sys.executable, "-m", "torch.distributed.run", "--standalone", "--local-addr", "127.0.0.1"]
-    arguments = ["-m", "train", *few_games, "--positions", "960", "--out", str(tmp_path)]
-    done = subprocess.run([*torchrun, "--nproc-per-node", "2", *arguments], capture_output=True, text=True)
-    assert done.returncode == 0, done.stderr
-    assert "2 processes" in done.stderr and done.stdout.count("Trained on 960 positions") == 1
-    torch.testing.assert_close(load_checkpoint(tmp_path).weights, whole_run.weights, atol=2e-3, rtol=0)
+def test_a_run_writes_tensorboards_log(tiny_run):
+    events = EventAccumulator(str(tiny_run / "tensorboard")).Reload()
+    last, logged = load_checkpoint(tiny_run).progress.history[-1], events.Scalars("validation/cross_entropy")[-1]
+    assert (logged.step, logged.value) == (6400, pytest.approx(last["cross_entropy"]))
+    assert events.Scalars("train/loss")
 
 
 def test_stretches_at_a_level_rate_end_where_one_long_run_does(few_games, tmp_path):

@@ -17,6 +17,7 @@ from chess_gpt.core.ratings import to_lichess
 from chess_gpt.games.batch import GameBatch, GameInfo
 from chess_gpt.games.clocks import increments_s
 from chess_gpt.games.names import name_key
+from chess_gpt.games.tags import ended_off_the_board
 
 Array = NDArray[Any]
 Table: TypeAlias = pa.Table
@@ -39,6 +40,7 @@ GAME = np.dtype(
         ("result", "i1"),  # an index into RESULTS
         ("date", "<i4"),  # yyyymmdd
         ("date_is_ambiguous", "?"),
+        ("ended_off_the_board", "?"),
         ("from_start", "?"),
         ("black_first", "?"),
         ("puzzle", "?"),
@@ -106,7 +108,18 @@ def _record(game: GameInfo, moves: Array, black_first: bool, puzzle: bool) -> tu
     key = _hash(repr((players, game.date, game.fen)).encode() + moves.tobytes())
     sides = (players, (game.white_is_engine, game.black_is_engine), (0, 0), elos)
     setting = (site, *(game.time_control or (UNKNOWN, UNKNOWN)), result, game.date or UNKNOWN, game.date_is_ambiguous)
-    return (0, len(moves), key, *sides, *setting, from_start, black_first, puzzle, chances)
+    return (
+        0,
+        len(moves),
+        key,
+        *sides,
+        *setting,
+        ended_off_the_board(game.headers),
+        from_start,
+        black_first,
+        puzzle,
+        chances,
+    )
 
 
 def _lists(values: Array, plies: Array) -> pa.Array:

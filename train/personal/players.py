@@ -19,7 +19,7 @@ from train.dataset.filters import ALL_GAMES, Filters
 from train.dataset.mixture import Drawn, Weighted
 from train.dataset.rows import GAMES_AT_ONCE
 from train.dataset.shards import Shard
-from train.dataset.tables import SIDES, Array, Table, joined, moves_of, names_of, player_id, records_of
+from train.dataset.tables import RESULTS, SIDES, Array, Table, by_ply, joined, moves_of, names_of, player_id, records_of
 
 MIN_GAMES = 10
 HELD_SHARE, MAX_TEST_GAMES, MAX_VALIDATION_GAMES = 0.1, 1000, 200
@@ -65,6 +65,25 @@ def _suggest(wanted: str, keys: dict[str, str], names: Counter[str]) -> str:
     return "The likeliest are: " + ", ".join(f"{quoted(name)} ({names[name]:,} games)" for name in likeliest) + "."
 
 
+def _own_game(record: Array, white: bool, moves: Array, clocks_s: Array, mate: bool) -> OwnGame:
+    followed = moves[: max(BOOK_ENDS) if record["from_start"] else 0].tolist()
+    elos = [elo if elo > 0 else None for elo in record["elo"].tolist()]
+    site, base_s, increment_s, result = record[["site", "base_s", "increment_s", "result"]].tolist()
+    lost_on_the_board = result == RESULTS.index("0-1" if white else "1-0") and (
+        mate or not record["ended_off_the_board"]
+    )
+    return OwnGame(
+        color=white,
+        moves=[chess.Move(source, target, piece + 1 if piece else None) for source, target, _, piece in followed],
+        elo=elos[not white],
+        opponent_elo=elos[white],
+        site=SITES[site] if site >= 0 else None,
+        time_control=TimeControl(base_s, increment_s) if base_s >= 0 else None,
+        clocks_s=clocks_s[int(white == record["black_first"]) :: 2].tolist(),
+        resigned=not mate if lost_on_the_board else None,
+    )
+
+
 @dataclass(frozen=True)
 class PlayerGames:
     """G games, oldest first."""
@@ -83,26 +102,11 @@ class PlayerGames:
         games = []
         for start in range(0, len(self), GAMES_AT_ONCE):
             table = self.table[start : start + GAMES_AT_ONCE]
-            moves = moves_of(replay(table["fen"].to_pylist(), table["moves"].to_pylist()))
-            for sides, record in zip(self.sides[start:], records_of(table), strict=False):
-                plies = min(int(record["plies"]), max(BOOK_ENDS)) if record["from_start"] else 0
-                rows = moves[record["first"] : record["first"] + plies].tolist()
-                elos = [elo if elo > 0 else None for elo in record["elo"].tolist()]
-                site, base_s, increment_s = record[["site", "base_s", "increment_s"]].tolist()
-                white = bool(sides[0])
-                games.append(
-                    OwnGame(
-                        color=white,
-                        moves=[
-                            chess.Move(source, target, piece + 1 if piece else None)
-                            for source, target, _, piece in rows
-                        ],
-                        elo=elos[not white],
-                        opponent_elo=elos[white],
-                        site=SITES[site] if site >= 0 else None,
-                        time_control=TimeControl(base_s, increment_s) if base_s >= 0 else None,
-                    )
-                )
+            chunk = replay(table["fen"].to_pylist(), table["moves"].to_pylist())
+            moves, clocks_s = moves_of(chunk), by_ply(table, "clocks")
+            for record, sides, mate in zip(records_of(table), self.sides[start:], chunk.is_checkmate, strict=False):
+                plies = slice(record["first"], record["first"] + record["plies"])
+                games.append(_own_game(record, bool(sides[0]), moves[plies], clocks_s[plies], mate))
         return games
 
     def weighted(self) -> Weighted:

@@ -9,7 +9,7 @@ from chess_gpt.cli.main import main
 from chess_gpt.core.errors import UserError
 from chess_gpt.games.fetch.accounts import fetch_account
 from chess_gpt.games.fetch.client import TRIES, Client
-from chess_gpt.games.fetch.database import fetch_month, fetch_puzzles
+from chess_gpt.games.fetch.database import fetch_month, fetch_puzzles, fetch_whole_month
 from chess_gpt.games.pgn import Report, read_games
 from tests.chess_gpt.games.services import account_game, serving
 
@@ -274,6 +274,30 @@ def test_a_failed_month_leaves_no_file(server, client, content, faults, cause):
     with pytest.raises(UserError, match=cause):
         fetch_month(client, "2024-01", 1000, OUT)
     assert not list(Path().iterdir())
+
+
+def test_a_whole_month_is_lichesss_own_file_and_goes_on_after_a_stop(server, client):
+    server.files[MONTH], server.faults = (
+        month_file(50) + zstandard.compress(random.Random(0).randbytes(400_000)),
+        [0.8] + [0.0] * 3,
+    )
+    path = Path("games/lichess-2024-01.pgn.zst")
+    path.parent.mkdir()
+    with pytest.raises(UserError, match="goes on from there"):
+        fetch_whole_month(client, "2024-01", path)
+    (part,) = path.parent.iterdir()
+    had = part.stat().st_size
+    assert had and main(["fetch", "month", "2024-01", "--games", "all"]) == 0
+    assert server.requests[-1][2]["Range"] == f"bytes={had}-"
+    assert list(path.parent.iterdir()) == [path] and path.read_bytes() == server.files[MONTH]
+
+
+def test_a_balanced_month_takes_twenty_of_a_kind_from_each_run_of_games(server, monkeypatch):
+    monkeypatch.setattr("chess_gpt.games.balance.RUN_GAMES", 50)
+    games = [account_game(n, "lichess").replace("1400", "2200" if n % 10 == 9 else "1400") + "\n" for n in range(100)]
+    server.files[MONTH] = zstandard.compress("".join(games).encode())
+    assert main(["fetch", "month", "2024-01", "--balance", "--games", "30"]) == 0
+    assert numbers("games/lichess-2024-01.pgn.zst") == [*range(22), 29, 39, 49, *range(50, 55)]
 
 
 def test_puzzles_arrive_whole_or_in_part(server, client):

@@ -1,12 +1,12 @@
 from collections import Counter
 
-import numpy as np
 import pytest
 
 from chess_gpt.core.errors import UserError
 from chess_gpt.play.imitation import persona_of
 from train.dataset.filters import Filters
 from train.dataset.preparing import load_shards
+from train.dataset.tables import records_of
 from train.personal.players import count_names, find_names, find_owner, player_games, split_games
 
 NAMES = Counter({"Carlsen, Magnus": 30, "Carlsen,M": 9, "Müller": 5, "ann_b": 3, "ANN_B": 2, "b_ann": 1})
@@ -60,22 +60,21 @@ def test_games_with_no_names_say_so(tmp_path):
 def test_the_latest_games_by_date_are_held_back(games_of_ann):
     newest_first = "".join(game(day, Date=f"2024.01.{day:02}") for day in range(20, 0, -1))
     learning, stopping, held_back = split_games(games_of_ann(newest_first))
-    assert learning.records["date"].tolist() == list(range(20240101, 20240117))
-    assert stopping.records["date"].tolist() == [20240117, 20240118]
-    assert held_back.records["date"].tolist() == [20240119, 20240120]
+    assert records_of(learning.table)["date"].tolist() == list(range(20240101, 20240117))
+    assert records_of(stopping.table)["date"].tolist() == [20240117, 20240118]
+    assert records_of(held_back.table)["date"].tolist() == [20240119, 20240120]
 
 
 def test_with_no_dates_the_last_games_are_held_back_and_copies_count_once(games_of_ann):
     text = "".join(map(game, range(20)))
     split = split_games(games_of_ann(text, game(3) + text))
-    assert (split.held_back.shard.tolist(), split.held_back.game.tolist()) == ([0, 0], [18, 19])
-    assert split.learning.mixture().games == 16
+    assert split.held_back.table["black"].to_pylist() == ["Rival 18", "Rival 19"]
+    assert len(split.learning) == 16
 
 
 def test_only_the_players_own_moves_are_learned_and_measured(games_of_ann):
     games = games_of_ann(game(0) + game(1, white="Bo") + game(2).replace("Ann", "Cy"))
-    (measured,) = games.rows()
-    (drawn,) = games.mixture().draw(np.arange(100))
+    measured, drawn = games.positions(), games.weighted().spread(100)
     own = {(0, 0), (0, 2), (1, 1)}
     assert set(zip(measured.game, measured.ply, strict=True)) == set(zip(drawn.game, drawn.ply, strict=True)) == own
 
@@ -93,6 +92,18 @@ def test_the_persona_is_the_players_recent_usual_self(games_of_ann):
     games = games_of_ann("".join(old + new + bullet))
     assert persona_of(games.own_games()) == {"elo": 1700, "site": "lichess", "time_control": "180+2"} | UNKNOWN
     assert persona_of(games_of_ann(game(0)).own_games()) == {"elo": None, "site": None, "time_control": None} | UNKNOWN
+
+
+def test_own_games_say_the_players_clocks_and_how_they_lost(games_of_ann):
+    clocked = "1. f3 {[%clk 0:01:00]} e5 {[%clk 0:00:59]} 2. g4 {[%clk 0:00:52]}"
+    endings = [("Normal", " Qh4# 0-1"), ("Normal", " 0-1"), ("Bo won on time", " 0-1"), ("Normal", " 1-0")]
+    texts = (
+        f'[White "Ann"]\n[Black "{n}"]\n[Termination "{how}"]\n\n{clocked}{end}\n\n'
+        for n, (how, end) in enumerate(endings)
+    )
+    games = games_of_ann("".join(texts) + f'[Black "Ann"]\n\n{clocked} 1-0').own_games()
+    assert [game.resigned for game in games] == [False, True, None, None, True]
+    assert (games[0].clocks_s, games[-1].clocks_s) == ([60, 52], [59])
 
 
 def test_own_games_hold_the_moves_from_the_usual_start(games_of_ann):

@@ -55,7 +55,9 @@ def games(tmp_path_factory):
 
 def first_move_shares(network, games):
     """Of 1. h4, which the first of these games begins with."""
-    (batch,) = measuring_batches(player_games(load_shards([games]), Filters(players=(PLAYER,)))[:1].rows(), 256)
+    (batch,) = measuring_batches(
+        player_games(load_shards([games]), Filters(players=(PLAYER,)))[:1].positions().rows(), 256
+    )
     with torch.no_grad():
         logits = network(*board_inputs(to_device(batch, torch.device("cpu")))).move_logits
     return logits.softmax(-1)[0, batch["played"][0]].item()
@@ -113,7 +115,9 @@ def test_memorising_a_few_games_is_stopped_and_undone(tiny_bundle, tmp_path):
     progress = fine_tune(options, tmp_path / "run").progress
     assert progress.positions < 12_800
     assert progress.history[-1]["cross_entropy"] > progress.history[0]["cross_entropy"]
-    checks = measuring_batches(split_games(player_games(load_shards([few]), options.filters)).stopping.rows(), 256)
+    checks = measuring_batches(
+        split_games(player_games(load_shards([few]), options.filters)).stopping.positions().rows(), 256
+    )
     tuned, start = (validate(net, checks) for net in (network_of_run(tmp_path / "run"), network_of_bundle(tiny_bundle)))
     assert tuned["cross_entropy"] <= start["cross_entropy"]
 
@@ -127,10 +131,10 @@ def test_an_unknown_player_is_answered_with_the_likeliest(games, tiny_bundle, tm
 def test_resuming_from_a_model_of_another_shape_leaves_the_run_whole(kind, games, tiny_bundle, tmp_path, capsys):
     flags = ["--out", str(tmp_path), "--batch", "16", "--no-compile", "--threads", "1"]
     assert main(["train", str(games), *kind, "--from", str(tiny_bundle), "--positions", "16", *flags]) == 0
-    before = {path: path.read_bytes() for path in tmp_path.iterdir()}
+    before = {path: path.read_bytes() for path in tmp_path.rglob("*.*")}
     assert main(["train", "--resume", "--from", "default", "--positions", "32", *flags]) == 1
     assert "that it started from have changed" in capsys.readouterr().err
-    assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
+    assert {path: path.read_bytes() for path in tmp_path.rglob("*.*")} == before
 
 
 def test_teaching_a_personal_bot_styles_keeps_its_book_and_adds_no_name(tmp_path):

@@ -65,9 +65,9 @@ def test_a_game_is_in_every_opening_that_it_passes_through(two_games):
 
 def test_facts_do_not_depend_on_how_games_are_grouped(games_file, monkeypatch):
     (shard,) = load_shards([games_file])
-    whole = style_facts.measure(shard).traits
+    whole = style_facts.measure(shard.group(0)).traits
     monkeypatch.setattr(style_facts, "GAMES_AT_ONCE", 1)
-    assert np.array_equal(style_facts.measure(shard).traits, whole)
+    assert np.array_equal(style_facts.measure(shard.group(0)).traits, whole)
 
 
 def test_games_from_a_set_position_cannot_be_described(tmp_path):
