@@ -77,7 +77,7 @@ def test_200_bare_games_teach_a_habit_and_the_command_says_so(games, tiny_bundle
     )
     saved = read_run(run)
     assert (saved.name, saved.trained_on["games"], saved.levels) == (f"{PLAYER} bot", 160, unmeasured(levels))
-    assert saved.persona == {"elo": None, "site": None, "time_control": None}
+    assert saved.persona == dict.fromkeys(("elo", "site", "time_control", "pace", "resigns"))
 
     assert main(["train", "--resume", "--out", str(run)]) == 0
     assert capsys.readouterr().out == printed
