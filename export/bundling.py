@@ -85,8 +85,8 @@ def _with_measurements(new: Manifest, earlier: Manifest, out: Path, network: Any
     if any(manifest.trained_on.get(CUSTOM_NETWORK) for manifest in (new, earlier)):  # the weights are not all of it
         same = same and earlier.files.get(MODEL) == describe_content(graph)
     if same and (earlier.levels or earlier.figures):
-        same_styles = holds_weights(out, network, with_style=True)
-        figures = {name: found for name, found in earlier.figures.items() if same_styles or name != "style"}
+        stale = () if holds_weights(out, network, with_style=True) else ("style", "cast")
+        figures = {name: found for name, found in earlier.figures.items() if name not in stale}
         return dataclasses.replace(new, levels=earlier.levels, figures=figures)
     if not (new.levels or new.figures) and earlier.kind == new.kind:
         return dataclasses.replace(new, levels=unmeasured(earlier.levels))

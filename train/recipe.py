@@ -9,6 +9,7 @@ import dataclasses
 import json
 import math
 import shlex
+import shutil
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -21,6 +22,7 @@ from chess_gpt.bundle.manifest import is_measured
 from chess_gpt.core.errors import UserError
 from chess_gpt.core.files import is_scaffolding, write_atomically, write_json
 from chess_gpt.games.sources import input_files
+from chess_gpt.play.cast import SHIPPED_CAST
 from train.dataset.holding_out import HELD_OUT_FILES
 from train.progress import read_progress
 from train.runs import CHECKPOINT, RUN_FILE
@@ -46,6 +48,7 @@ class Size:
     large: Words
     style: Words
     calibrate: Words
+    cast: Words
     puzzles: Words
     searched_puzzles: Words
     eval_style: Words
@@ -64,6 +67,7 @@ _FULL = Size(
     large=("--preset", "medium"),
     style=("--positions", 3_000_000),
     calibrate=(),
+    cast=(),
     puzzles=(),
     searched_puzzles=("--nodes", 200, "--puzzles", 1000),
     eval_style=(),
@@ -96,6 +100,7 @@ SIZES = {
         large=("--set", "expansion=3"),
         style=("--positions", 64, "--batch", 32),
         calibrate=("--level", 1200, "--games", 4, "--no-search"),
+        cast=("--only", "beaver", "--games", 2),
         puzzles=("--puzzles", 2),
         searched_puzzles=("--nodes", 4, "--puzzles", 2),
         eval_style=("--only", "openings", "--games", 1),
@@ -162,6 +167,11 @@ class Recipe:
     def model(self) -> Path:
         """Where the finished bundle goes."""
         return self._finish / "model"
+
+    @property
+    def cast(self) -> Path:
+        """Where a copy of the shipped cast goes, fitted to that bundle."""
+        return self._finish / "cast" / SHIPPED_CAST.name
 
     @property
     def _finish(self) -> Path:
@@ -288,6 +298,9 @@ class Recipe:
         yield "bundle", ["export", style, "--out", model]
         yield "moves", self._measure(model, "moves", *data["lichess-test"], "--lookahead")
         if not self.timed:  # these play for hours
+            if not self.cast.exists():
+                shutil.copytree(SHIPPED_CAST.parent, self.cast.parent, dirs_exist_ok=True)
+            yield "cast", ["calibrate", "--model", model, "--cast", self.cast, *size.cast, *self.workers]
             yield from self._figures()
 
     def _figures(self) -> Iterator[tuple[str, Words]]:
@@ -304,6 +317,9 @@ class Recipe:
             yield f"level {rating}", self._measure(model, *rated, "stockfish", "--games", size.games)
             games = math.ceil(size.games / 4) if nodes[rating] else size.games  # a search costs far more
             yield f"faults at {rating}", self._measure(model, *rated, "ladder", "faults", "--games", games)
+        yield "characters", self._measure(model, "cast", self.cast, *size.cast)
+        weakest = ["match", f"level={min(nodes)}", "random", "--games", size.games]
+        yield "against random", self._measure(model, *weakest, save="against_random")
         plain = f"level={min(1500, max(nodes))}"
         for name, setting in MATCHES.items():
             yield name, self._measure(model, "match", f"{plain} {setting}", plain, "--games", size.games, save=name)

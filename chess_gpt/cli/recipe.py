@@ -58,4 +58,5 @@ def run(args: argparse.Namespace) -> None:
     )
     with claim_outputs([args.out / RECORD], lambda _: True):  # the recipe tells whether the record is its own
         recipe.follow(lambda command: main.run(*command))
-    print(f"The model is in {recipe.model}. To play it: chess-gpt build --model {recipe.model} --serve")
+    cast = f" --cast {recipe.cast}" if recipe.cast.exists() else ""
+    print(f"The model is in {recipe.model}. To play it: chess-gpt build --model {recipe.model}{cast} --serve")

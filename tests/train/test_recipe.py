@@ -6,6 +6,7 @@ import pytest
 from chess_gpt.bundle import read_manifest
 from chess_gpt.bundle.manifest import is_measured
 from chess_gpt.cli.main import main
+from chess_gpt.play.cast import read_cast
 from chess_gpt.core.errors import UserError
 from tests.sample_games import sample_pgn
 from train.checkpoints import load_checkpoint
@@ -41,6 +42,8 @@ def test_the_smoke_size_makes_a_measured_bundle_and_is_not_done_twice(data, tmp_
     assert [level["rating"] for level in manifest.levels if is_measured(level)] == [1200]
     assert {"validation", "moves", "puzzles", "searched_puzzles", "goal_win", "style"} < manifest.figures.keys()
     assert sum(map(sum, manifest.figures["levels"]["1200"]["stockfish_wdl"].values())) == 2
+    assert list(manifest.figures["cast"]["characters"]) == ["beaver"]
+    assert len(read_cast(tmp_path / "80" / "cast" / "cast.json").characters) == len(read_cast().characters)
     level = load_checkpoint(tmp_path / "level")
     assert level.progress.positions == 64 and level.optimiser["shampoo.steps"] == 8
     assert "moves" in read_manifest(tmp_path / "stretch").figures
