@@ -58,6 +58,7 @@ def first_visit(page: Page, site: Site) -> Download:
         route(request)
     page.wait_for_function("() => chessGpt.state().moves.length === 2")
     page.evaluate(PLAY_TO_THE_END)
+    page.wait_for_selector("#lesson[aria-busy=false]")
     return Download(board, sizes())
 
 

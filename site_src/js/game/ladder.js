@@ -50,12 +50,19 @@ export class Ladder {
   /** @returns {Character | undefined} The nearest to the player's rating, with a leaning to those not yet beaten. */
   get next() {
     const { cast, game } = this.#store.state;
-    const last = game.outcome && game.seats[opposite(game.player ?? "w")].character;
+    const last = game.outcome && game.kind === "play" ? game.seats[opposite(game.player ?? "w")] : null;
+    const [aim, lastElo] = [this.#standing.elo + AIM, last?.elo];
+    // A game with help leaves the rating where it was, and yet a win should lead up and a loss should not.
+    const fitting = cast.filter((character) => {
+      if (!lastElo) return true;
+      if (scoreOf(game) < 1) return character.rating <= Math.max(lastElo, aim);
+      return character.rating >= lastElo && !this.winOver(character);
+    });
     const distance = (/** @type {Character} */ character) =>
-      Math.abs(character.rating - this.#standing.elo - AIM) +
+      Math.abs(character.rating - aim) +
       (this.winOver(character) ? BEATEN : 0) +
-      (character.id === last ? JUST_PLAYED : 0);
-    return cast.toSorted((a, b) => distance(a) - distance(b))[0];
+      (character.id === last?.character ? JUST_PLAYED : 0);
+    return (fitting.length > 0 ? fitting : cast).toSorted((a, b) => distance(a) - distance(b))[0];
   }
 
   /** @param {Game} game */

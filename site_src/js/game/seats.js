@@ -45,7 +45,7 @@ export const botSeat = (setup, level) => ({
   settings: botSettingsOf(setup.settings),
 });
 
-/** @type {(state: Pick<State, "cast">, seat: Pick<Seat, "character">) => Character | undefined} */
+/** @type {(state: Pick<State, "cast">, seat: { character?: string | null }) => Character | undefined} */
 export const characterIn = ({ cast }, { character }) => cast.find(({ id }) => id === character);
 
 /** @type {(setup: Setup) => Character | undefined} None for a custom opponent. */

@@ -12,7 +12,7 @@ import { opposite } from "../rules/moves.js";
 import { START_FEN } from "../rules/position.js";
 import { withTimeControl } from "./clock.js";
 import { isBegun, makeGame, sideToMove } from "./record.js";
-import { opponentSeat, seated, settingsToKeep } from "./seats.js";
+import { characterIn, opponentSeat, seated, settingsToKeep } from "./seats.js";
 import { validSettings } from "./settings.js";
 
 /** Starts the game in hand: a new one, a saved one or a link's. The one that it replaces stays among the past games. */
@@ -110,11 +110,14 @@ export class Starter {
 
   /** @param {import("./link.js").Link} link One to play on. Its settings are taken up for this tab only. */
   follow({ game, color, settings }) {
-    const known = settings.botId === null || this.#store.state.bots.some(({ id }) => id === settings.botId);
+    const character = characterIn(this.#store.state, settings);
+    const botId = character?.botId ?? settings.botId;
+    const known = botId === null || this.#store.state.bots.some(({ id }) => id === botId);
     const personalLevel = (known && settings.level) || null;
-    this.#settings.remember({ ...settings, botId: known ? settings.botId : null, personalLevel }, { lasting: false });
+    this.#settings.remember({ ...settings, botId: known ? botId : null, personalLevel }, { lasting: false });
     this.#botList.loadChosen();
-    if (!known) this.#notify(`The link's bot is not on this site, so ${this.#store.state.bot.name} plays instead.`);
+    if (!known || (settings.character && !character))
+      this.#notify(`The link's bot is not on this site, so ${this.#store.state.bot.name} plays instead.`);
     if (game.plies.length === 0 && game.startFen === START_FEN) return this.newGame(color ?? "w");
     const drill = this.#withCurrentSettings({ ...game, kind: "drill", player: color ?? sideToMove(game) });
     this.#referee.takeUp({ ...drill, clocksMs: game.clocksMs ?? drill.clocksMs });

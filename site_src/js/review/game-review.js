@@ -119,10 +119,14 @@ export class GameReview {
     await this.#checkDrills(judge, signal);
   }
 
-  /** @param {AbortSignal} signal The first part of `run`: the marks and the drills, with nothing asked of the model. */
-  async judge(signal) {
+  /**
+   * The first part of `run`: the marks and the drills.
+   * @param {AbortSignal} signal
+   * @param {Parameters<typeof loadJudge>[2]} [options]
+   */
+  async judge(signal, options) {
     const { game } = this;
-    const loading = this.state.judge ?? loadJudge(this.#parts, game.startFen);
+    const loading = this.state.judge ?? loadJudge(this.#parts, game.startFen, options);
     const [judge] = await Promise.all([loading, this.state.review ?? this.#readEvals()]);
     const record = this.#record ?? (await ReviewRecord.open(this.#parts.storage, game, judge.name));
     signal.throwIfAborted();

@@ -31,12 +31,14 @@ let theory = null;
  * Stockfish if it can be had, or else the model, with the reason in `caveat`. Each call tries again whatever failed to load.
  * @param {Parts} parts
  * @param {string} [startFen] Of the game or position to judge.
+ * @param {{ mayFetch?: boolean }} [options] If not, Stockfish judges only if it has been asked for already.
  * @returns {Promise<Judge>}
  */
-export async function loadJudge(parts, startFen = START_FEN) {
+export async function loadJudge(parts, startFen = START_FEN, { mayFetch = true } = {}) {
   const files = siteConfig().engine;
   let caveat = files ? "Stockfish takes no position with this many pieces." : "This site was built without Stockfish.";
-  if (files && stockfishAccepts(startFen)) {
+  if (files && !mayFetch && !starting) caveat = "Stockfish has not been fetched yet.";
+  else if (files && stockfishAccepts(startFen)) {
     try {
       if (latest?.stockfish.closed) starting = latest = null;
       const [stockfish, openings] = await Promise.all([(starting ??= startStockfish(files)), loadTheory()]);

@@ -24,6 +24,14 @@ export function Screen({ app }) {
   const { game, settings } = app.state;
   const asking = isUnanswered(app);
   const player = game.player ?? "w";
+
+  /** @param {string} uci */
+  function onMove(uci) {
+    if (asking) app.settings.remember({ asked: true });
+    app.actions.move(uci);
+    go("play");
+  }
+
   return h(
     Page,
     {
@@ -51,7 +59,7 @@ export function Screen({ app }) {
           orientation: player,
           lastMove: game.plies.at(-1)?.uci,
           movable: isPlayersTurn(game) ? player : null,
-          onMove: (uci) => (app.actions.move(uci), go("play")),
+          onMove,
         }),
         h(Invitation, { app }),
       ),

@@ -47,6 +47,12 @@ export function Question({ app }) {
     }
   }
 
+  /** Enter names no site, so it leads to them, and puts a phone's keyboard away. @param {Event} event */
+  function onSubmit(event) {
+    event.preventDefault();
+    card.current?.querySelector("form")?.querySelector("button")?.focus();
+  }
+
   return h(
     "section",
     { class: "card home-question", "aria-labelledby": "question", ref: card },
@@ -54,8 +60,8 @@ export function Question({ app }) {
     h(Button, { kind: "quiet", small: true, onClick: () => answer({}) }, "Skip"),
     h(Button, { kind: "primary", onClick: () => answer({ rating: NEWCOMERS_RATING }) }, "I'm new to chess"),
     h(
-      "div",
-      { class: "home-rating-row", role: "group", "aria-labelledby": "or-rating" },
+      "form",
+      { class: "home-rating-row", "aria-labelledby": "or-rating", onSubmit },
       h("p", { class: "muted small", id: "or-rating" }, "Or type your rating, and press its site"),
       h(TextField, {
         label: "Rating",

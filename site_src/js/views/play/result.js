@@ -68,7 +68,7 @@ function Lesson({ app, game, onShow }) {
   const lesson = value?.lesson;
   return h(
     "div",
-    { class: "play-lesson", id: "lesson" },
+    { class: "play-lesson", id: "lesson", "aria-busy": loading },
     h("h3", { class: "eyebrow" }, h(Icon, { name: "hint" }), "One thing to learn"),
     lesson &&
       h(
@@ -92,6 +92,7 @@ function Lesson({ app, game, onShow }) {
             ]
           : `The game could not be judged. ${messageOf(error)}`,
     ),
+    value?.byModel && h("p", { class: "muted small" }, "By the model's quick look. Review goes deeper."),
     loading && h(Progress, { label: "Judging the game" }),
   );
 }

@@ -5,7 +5,7 @@
 /** @import { Color } from "../../../rules/moves.js" */
 import { h } from "preact";
 import { moverOf, turnOf } from "../../../game/record.js";
-import { scaleName, shownLevel } from "../../../game/scale.js";
+import { scaleName, shownLevel, shownRating } from "../../../game/scale.js";
 import { gameAccuracy } from "../../../review/accuracy.js";
 import { COLOR_NAMES } from "../../../rules/moves.js";
 import { NERFS } from "../../../rules/tokens.js";
@@ -30,7 +30,8 @@ export function Summary({ scaled, review: { game, faults, state } }) {
     );
   const heading = (/** @type {Color} */ color) => {
     const { name, elo } = game.seats[color];
-    const about = [name !== COLOR_NAMES[color] && COLOR_NAMES[color], elo].filter(Boolean).join(", ");
+    const shown = elo && game.player ? (color === game.player ? shownRating : shownLevel)(scaled, elo) : elo;
+    const about = [name !== COLOR_NAMES[color] && COLOR_NAMES[color], shown].filter(Boolean).join(", ");
     return h("th", { scope: "col" }, h("b", null, name), about && h("small", null, ` ${about}`));
   };
   const looksLike = (/** @type {Color} */ color) => {
