@@ -62,7 +62,7 @@ def node_tests() -> bool:
     reporters = ["--test-reporter=spec", "--test-reporter-destination=stdout"]
     reporters += ["--test-reporter=junit", f"--test-reporter-destination={report}"]
     files = sorted((ROOT / "tests").rglob("*.test.js"))
-    return succeeds(NODE.require(), "--test", *reporters, *files) and all_ran(report)
+    return succeeds(NODE.require(), "--test", "--test-timeout=600000", *reporters, *files) and all_ran(report)
 
 
 def python_tests(name: str, *selection: str) -> bool:

@@ -101,7 +101,7 @@ test("the players' database opens as it was", async () => {
       for (const record of records) store.put(record);
     }
   };
-  await openDB(players.name, players.version, { upgrade });
+  (await openDB(players.name, players.version, { upgrade })).close();
   await assertPlayerWhole(players.name);
   assert.deepEqual(await new PlayerStore(players.name).habits("name:bo"), players.stores.habits.records[0]);
 });
