@@ -97,7 +97,9 @@ def last_move(sans: Sequence[str]) -> Played:
 def compare(finds: Sequence[dict[str, Any]], repeated: Sequence[Played], loss_cp: LossCp) -> None:
     listed = {last_move(find["moves"]) for find in finds}
     errors = {played for played in repeated if loss_cp(played) >= ERROR_CP}
-    print(f"Of {len(repeated)} repeated moves, {len(errors)} are errors, and {len(errors & listed)} of those are listed")
+    print(
+        f"Of {len(repeated)} repeated moves, {len(errors)} are errors, and {len(errors & listed)} of those are listed"
+    )
     for kind, seen in (("seen", True), ("predicted", False)):
         losses = [loss_cp(last_move(find["moves"])) for find in finds if bool(find["times"]) == seen]
         borne_out = (f"{sum(loss >= cp for loss in losses)} lose {cp} cp or more" for cp in BORNE_OUT_CP)

@@ -33,9 +33,13 @@ export class Referee {
     this.#thinkEdgesS = thinkEdgesS;
   }
 
-  /** @returns {Game} With its clocks as they stand now, and ended if a flag has fallen. */
-  gameNow() {
-    return withFlagChecked(withClockSettled(this.#store.state.game, this.#store.state.clock, performance.now()));
+  /**
+   * @param {number} [owedMs] More to take off the clock that is running.
+   * @returns {Game} With its clocks as they stand now, and ended if a flag has fallen.
+   */
+  gameNow(owedMs = 0) {
+    const { game, clock } = this.#store.state;
+    return withFlagChecked(withClockSettled(game, clock, performance.now() + owedMs));
   }
 
   /** Saves the time that is left, for when the page is about to be hidden or closed. */
@@ -160,8 +164,8 @@ export class Referee {
   }
 
   /** @param {import("./reply.js").Reply} answer */
-  #playReply({ decision, output, resigned, drawOffered }) {
-    const game = this.gameNow();
+  #playReply({ decision, output, owedMs, resigned, drawOffered }) {
+    const game = this.gameNow(owedMs);
     if (game.outcome) return this.commit(game);
     if (resigned)
       return this.commit({ ...game, outcome: { result: winFor(opposite(sideToMove(game))), reason: "resignation" } });

@@ -6,7 +6,7 @@
 /** @import { Game, Output } from "./types.js" */
 import { makeContext } from "../play/context.js";
 import { decodeMove } from "../play/decoding.js";
-import { acceptsDraw, offersDraw, resigns, thinkMs, thinkSeconds } from "../play/etiquette.js";
+import { acceptsDraw, offersDraw, pacedMs, resigns, thinkMs, thinkSeconds } from "../play/etiquette.js";
 import { replay } from "../rules/parse-move.js";
 import { materialLead } from "../rules/pieces.js";
 import { fingerprint } from "../runtime/fingerprint.js";
@@ -15,7 +15,10 @@ import { fenAt, moverOf, sideToMove } from "./record.js";
 /** A bundle's worker reports its own crashes, so this only has to outlast a search on a slow phone. */
 const BUNDLE_TIMEOUT_MS = 120_000;
 
-/** @typedef {{ decision: Decision, output: Output, resigned: boolean, drawOffered: boolean }} Reply */
+/**
+ * `owedMs` comes off the clock besides the wait, so that a player's bot spends its time as they do.
+ * @typedef {{ decision: Decision, output: Output, owedMs: number, resigned: boolean, drawOffered: boolean }} Reply
+ */
 
 /**
  * Resolves when the move is due. Rejects with an error fit to show, or at once if the signal aborts.
@@ -49,6 +52,7 @@ export async function reply(model, game, situation, { settings, vocab, thinkEdge
   const thinkS = thinkTime && (persona?.pace ?? 1) * thinkSeconds(position, decision.uci, thinkTime, Math.random);
   const dueMs = startMs + thinkMs(thinkS, [minMs, maxMs], situation.clockS ?? null, Math.random);
   await pause(dueMs - performance.now(), situation.signal);
+  const spentMs = persona?.pace && thinkS ? pacedMs(thinkS, situation.clockS ?? 0) : 0;
 
   // A position that was set up is there to be played out.
   const courteous = settings.manners && game.kind !== "drill" && output.outlook !== null && !decision.san.endsWith("#");
@@ -56,6 +60,7 @@ export async function reply(model, game, situation, { settings, vocab, thinkEdge
   return {
     decision,
     output,
+    owedMs: Math.max(0, spentMs - (performance.now() - startMs)),
     resigned: courteous && resigns(predictions) && luckOf(game) < (persona?.resigns ?? 1),
     drawOffered: courteous && offersDraw(predictions, game.plies.length),
   };

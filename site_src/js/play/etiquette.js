@@ -18,6 +18,7 @@ const EARLIEST_DRAW_PLY = 60;
 // The think-time head hardly knows an obvious move, so its time is squeezed under these.
 const [FORCED_S, RECAPTURE_S] = [4, 10];
 const CLOCK_SHARE = 1 / 20;
+const PACED_CLOCK_SHARE = 1 / 8;
 const MIDDLING_THINK_S = 6;
 
 /**
@@ -99,3 +100,6 @@ export function thinkMs(thinkS, [minMs, maxMs], clockS, random) {
   const share = thinkS === null ? random() : thinkS / (thinkS + MIDDLING_THINK_S);
   return Math.min(minMs + share * (maxMs - minMs), Math.max(clockS ?? Infinity, 0) * 1000 * CLOCK_SHARE);
 }
+
+/** @type {(thinkS: number, clockS: number) => number} What a move takes off the clock of a player's bot. */
+export const pacedMs = (thinkS, clockS) => 1000 * Math.min(thinkS, clockS * PACED_CLOCK_SHARE);

@@ -7,11 +7,9 @@ import { signal } from "@preact/signals";
 import { siteConfig } from "../config.js";
 import { SITE_NAMES } from "../game/settings.js";
 import { makeQueue } from "../runtime/async.js";
+import { counted } from "../runtime/counting.js";
 import { playerBots, PLAYERS_KEY } from "./bots.js";
 import { playerService } from "./service-client.js";
-
-/** @type {(count: number, noun: string) => string} */
-export const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 
 /** @type {(player: Player) => string} */
 export const labelOf = ({ name, account }) => (account ? `${name} (${SITE_NAMES[account.site]})` : name);

@@ -35,3 +35,15 @@ def test_a_file_gives_a_tree_that_outlasts_a_reload_its_games_and_a_bot(user):
     user.run("() => history.back()")
     user.press("Play their bot")
     user.wait("chessGpt.state().model === 'Ann bot' && chessGpt.state().moves.length === 1")
+
+
+def test_an_error_that_they_repeat_is_found_explained_and_sparred_from(user):
+    user.open("#/players")
+    user.sees("Open PGN files")
+    user.run(CHOOSE_FILE, "".join(pgn(n, "e4 e5 Nf3 Qh4 d3", f"Rival {n}", "Ann") for n in range(3)))
+    user.press("Prepare")
+    user.press("1. e4 e5 2. Nf3 Qh4??")
+    user.sees("3. Nxh4")
+    user.sees("Against Rival 2")
+    user.press("Spar from here")
+    user.wait("chessGpt.state().model === 'Ann bot' && chessGpt.state().moves.join() === 'e4,e5,Nf3,Qh4'")

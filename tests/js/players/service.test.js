@@ -1,6 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
+import { openDB } from "idb";
+
 import { readRepertoire } from "../../../site_src/js/bundle/repertoire.js";
 import { ALL_GAMES } from "../../../site_src/js/players/games.js";
 import { MAX_GAMES, PlayerStore } from "../../../site_src/js/players/player-store.js";
@@ -181,4 +183,24 @@ test("the games are written as PGN that reads back the same", async () => {
 test("a database of a later version is left alone", async () => {
   await new Promise((resolve) => (indexedDB.open("later", 3).onsuccess = resolve));
   await assert.rejects(newService("later").list(), /newer version of this page/);
+});
+
+test("a database from before plans keeps its players, and takes a plan, which goes with its player", async () => {
+  const keys = { players: "id", games: ["player", "id"], reviews: ["player", "id"], habits: "player" };
+  const first = await openDB("first version", 1, {
+    upgrade: (database) =>
+      Object.entries(keys).forEach(([name, keyPath]) => database.createObjectStore(name, { keyPath })),
+  });
+  await newService("source").addFiles([MIXED], "Ann");
+  const source = new PlayerStore("source");
+  await first.put("players", await source.player(ANN));
+  for (const game of await source.games(ANN)) await first.put("games", game);
+  first.close();
+
+  const service = newService("first version");
+  assert.equal((await summaryOf(service)).chosen, 3);
+  await service.keepPlan(ANN, { color: "b", signature: "s", finds: [] });
+  assert.deepEqual([(await service.plan(ANN, "b")).signature, await service.plan(ANN, "w")], ["s", undefined]);
+  await service.remove(ANN);
+  assert.equal(await service.plan(ANN, "b"), undefined);
 });

@@ -11,11 +11,11 @@ import { COLOR_NAMES, opposite } from "../../rules/moves.js";
 import { START_FEN } from "../../rules/position.js";
 import { MAX_CP } from "../../rules/score.js";
 import { NERF_MARKS } from "../../rules/tokens.js";
+import { counted } from "../../runtime/counting.js";
 import { fingerprint } from "../../runtime/fingerprint.js";
 import { QUALITY_NAGS } from "../../study/notes.js";
 import { emptyTree, makeStudy } from "../../study/record.js";
 import { changed, withMoves } from "../../study/tree.js";
-import { counted } from "../player-list.js";
 import { kindOf, PLAN_LINES } from "./finds.js";
 
 /** @typedef {{ name: string, color: Color, mine: boolean }} Subject Whose errors they are, and in which colour. */

@@ -5,6 +5,7 @@
 /** @import { Repeat } from "./repeats.js" */
 /** @import { Forecaster, Rival } from "./traps.js" */
 import { replay } from "../../rules/parse-move.js";
+import { moveOfUci } from "../games.js";
 import { sum } from "../statistics.js";
 import { placeOf } from "../tree.js";
 import { Checker } from "./checking.js";
@@ -25,8 +26,10 @@ import { TrapSearch } from "./traps.js";
 const ROUND = { positions: 300, suspects: 40 };
 const MAX_ROUNDS = 4;
 
-/** @type {(line: readonly string[]) => string} The last move, and the position that it is played in. */
-const keyOf = (line) => placeOf(replay(null, line.slice(0, -1))) + line[line.length - 1];
+/** @param {readonly string[]} line The position in which its last move is played. */
+const positionOf = (line) => replay(null, line.slice(0, -1));
+/** @param {readonly string[]} line */
+const keyOf = (line) => placeOf(positionOf(line)) + line[line.length - 1];
 
 /**
  * Yields the ranked finds as they grow.
@@ -42,7 +45,9 @@ export async function* findErrors({ repeats, ...rival }, { judge, model, movesAt
     const { line } = ways[0];
     const loss = await checker.errorIn(line);
     if (loss) {
-      const corrected = instead && !(await checker.errorIn(line.with(-1, instead))) ? instead : null;
+      // Another move order may have left a right to castle that this one has not.
+      const isOpen = instead && positionOf(line).legalMoves().includes(moveOfUci(instead));
+      const corrected = isOpen && !(await checker.errorIn(line.with(-1, instead))) ? instead : null;
       finds = ranked([...finds, { ...(await checker.bestWay(ways)), ...loss, times, of, corrected }]);
     }
     yield { stage: "seen", progress: (index + 1) / repeats.length, finds };
@@ -59,7 +64,7 @@ export async function* findErrors({ repeats, ...rival }, { judge, model, movesAt
       const loss = !judged.has(keyOf(line)) && !followsAnError && (await checker.errorIn(line));
       const way = loss && (await checker.bestWay([{ line, chance }]));
       if (way && isSound(way)) {
-        const played = await movesAt(replay(null, line.slice(0, -1)).fen());
+        const played = await movesAt(positionOf(line).fen());
         const [times, of] = [
           played.find(({ uci }) => uci === line.at(-1))?.games ?? 0,
           sum(played.map(({ games }) => games)),

@@ -6,9 +6,10 @@
 /** @import { Progress, Request } from "../../players/sites/download.js" */
 import { h } from "preact";
 import { SITE_NAMES } from "../../game/settings.js";
-import { counted, playerListOf } from "../../players/player-list.js";
+import { playerListOf } from "../../players/player-list.js";
 import { accountId } from "../../players/sites/accounts.js";
 import { describeWithheld, downloadGames } from "../../players/sites/download.js";
+import { counted } from "../../runtime/counting.js";
 import { Button } from "../controls.js";
 import { go, route } from "../router.js";
 import { dismissJob, fail, job, runJob, say } from "./job.js";

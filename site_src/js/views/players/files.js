@@ -5,9 +5,10 @@
 /** @import { PlayerService } from "../../players/service.js" */
 import { signal } from "@preact/signals";
 import { h } from "preact";
-import { counted, playerListOf } from "../../players/player-list.js";
+import { playerListOf } from "../../players/player-list.js";
 import { playerService } from "../../players/service-client.js";
 import { CODE_PAGES } from "../../rules/charset.js";
+import { counted } from "../../runtime/counting.js";
 import { Button, Select } from "../controls.js";
 import { Dialog } from "../dialog.js";
 import { go, route } from "../router.js";

@@ -4,9 +4,9 @@
 /** @import { Part, Rate, Report } from "../../players/report.js" */
 import { Fragment, h } from "preact";
 import { moveNumber } from "../../game/record.js";
-import { counted } from "../../players/player-list.js";
 import { sansFrom } from "../../review/lines.js";
 import { THEME_NAMES } from "../../coach/themes.js";
+import { counted } from "../../runtime/counting.js";
 import { Card } from "../layout.js";
 import { percent } from "../scores.js";
 import { itemList, tableHead, tableRow, withInterval } from "./tables.js";

@@ -4,7 +4,8 @@
 /** @import { Player } from "../../players/service.js" */
 /** @import { Params } from "../router.js" */
 import { h } from "preact";
-import { counted, labelOf } from "../../players/player-list.js";
+import { labelOf } from "../../players/player-list.js";
+import { counted } from "../../runtime/counting.js";
 import { IconButton, Tabs } from "../controls.js";
 import { Headed } from "../layout.js";
 import { go, setParams } from "../router.js";
