@@ -11,6 +11,7 @@ from chess import BISHOP, KING, KNIGHT, PAWN, QUEEN, ROOK, Board, Move, SquareSe
 
 VALUE = {None: 0, PAWN: 1, KNIGHT: 3, BISHOP: 3, ROOK: 5, QUEEN: 9, KING: 99}
 NUMBERS = ["a", "one", "two", "three", "four", "five", "six", "seven", "eight"]
+LETTERS = {"pawn": "p", "knight": "n", "bishop": "b", "piece": "m", "rook": "r", "queen": "q"}
 SAN = re.compile(r"\b(?:O-O(?:-O)?|[NBRQK][a-h]?[1-8]?x?[a-h][1-8]|[a-h]x[a-h][1-8])(?:=[NBRQ])?[+#]?")
 
 
@@ -111,10 +112,18 @@ def room(board: Board, square: int) -> int:
     return len(board.attacks(square) & ~board.occupied_co[bool(board.color_at(square))])
 
 
-def in_line(board: Board, attacker: int, front: int, behind: int) -> bool:
+def pawn_step(board: Board, square: int) -> int:
+    return 1 if board.color_at(square) else -1
+
+
+def sees_through(board: Board, attacker: int, front: int, behind: int) -> bool:
     lifted = board.copy(stack=False)
     lifted.remove_piece_at(front)
-    hidden = behind in lifted.attacks(attacker) and behind not in board.attacks(attacker)
+    return behind in lifted.attacks(attacker) and behind not in board.attacks(attacker)
+
+
+def in_line(board: Board, attacker: int, front: int, behind: int) -> bool:
+    hidden = sees_through(board, attacker, front, behind)
     return hidden and board.color_at(front) == board.color_at(behind) != board.color_at(attacker)
 
 
@@ -153,7 +162,7 @@ def wins(c: Claim) -> bool:
     expected = lead(start)
     for letters, sign in ((c.fact["won"] + c.fact["made"], 1), (c.fact["lost"] + "p" * len(c.fact["made"]), -1)):
         for letter in letters:
-            expected[VALUE[chess.PIECE_SYMBOLS.index(letter)]] += sign
+            expected[VALUE[chess.PIECE_SYMBOLS.index(letter.replace("m", "n"))]] += sign
     gain = sum(value * (expected[value] - lead(start)[value]) for value in set(VALUE.values()))
     return gain > 0 and all(expected[value] == lead(c.after)[value] for value in VALUE.values())
 
@@ -162,6 +171,12 @@ def trapped(c: Claim) -> bool:
     square = c.men[1]
     escapes = c.after.generate_legal_moves(from_mask=chess.BB_SQUARES[square])
     return c.hits(square) and at_stake(idle(c.after), square) > 0 and all(swap(c.after, move) < 0 for move in escapes)
+
+
+def threatens_fork(c: Claim) -> bool:
+    forked = after(idle(c.after), idle(c.after).find_move(c.to, c.square))
+    hit = all(man in forked.attacks(c.square) for man in c.men[1:])
+    return len(c.men) > 2 and hit and c.enemies(*c.men[1:]) and at_stake(forked, c.square) == 0
 
 
 def ignores(c: Claim) -> bool:
@@ -232,6 +247,7 @@ CHECKS: dict[str, Callable[[Claim], bool]] = {
     "deadDraw": lambda c: c.after.is_insufficient_material(),
     "fiftyMoves": lambda c: c.after.is_fifty_moves(),
     "checks": lambda c: all(board.is_check() for board in c.boards[2::2]),
+    "brokenPin": lambda c: pins(c) and c.after.is_legal(c.after.find_move(c.men[1], c.square)),
     "unguards": lambda c: guarded(c, 0),
     "blocks": lambda c: guarded(c, 1) and c.to in SquareSet.between(c.men[1], c.square),
     "opens": lambda c: (
@@ -261,8 +277,23 @@ CHECKS: dict[str, Callable[[Claim], bool]] = {
     "castles": lambda c: c.before.is_castling(c.move) and c.after.king(c.mover) == c.square,
     "rescues": lambda c: at_stake(idle(c.before), c.men[0]) > 0 == at_stake(c.after, c.to),
     "protects": lambda c: c.hits(c.men[1]) and at_stake(idle(c.before), c.men[1]) > 0 == at_stake(c.after, c.men[1]),
-    "attacks": lambda c: c.hits(c.men[1]) and at_stake(idle(c.after), c.men[1]) > 0,
-    "checksKing": lambda c: c.after.is_check() and c.after.king(c.after.turn) == c.men[1],
+    "attacks": lambda c: c.hits(*c.men[1:]) and all(at_stake(idle(c.after), man) > 0 for man in c.men[1:]),
+    "uncovers": lambda c: (
+        sees_through(c.before, c.men[1], c.men[0], c.men[2])
+        and c.men[2] in c.after.attacks(c.men[1])
+        and c.hits(*c.men[3:])
+        and all(at_stake(idle(c.after), man) > 0 for man in c.men[2:])
+    ),
+    "threatensFork": threatens_fork,
+    "drives": lambda c: c.after.is_check() and c.after.is_legal(Move(c.men[1], c.square)),
+    "linesUp": lambda c: any(sees_through(c.after, c.to, man, c.men[1]) for man in c.after.attacks(c.to)),
+    "halfOpenFile": lambda c: (
+        not pawns_near(c.after, c.mover, c.to, 0) and c.men[1] in pawns_near(c.after, not c.mover, c.to, 0)
+    ),
+    "behindPasser": lambda c: (
+        is_passer(c.after, c.men[1]) and c.hits(c.men[1]) and (c.men[1] - c.to) * pawn_step(c.after, c.men[1]) > 7
+    ),
+    "denies": lambda c: c.hits(c.square) and c.enemies(c.men[1]) and c.square in c.after.attacks(c.men[1]),
     "unpins": lambda c: any(
         in_line(c.before, enemy, c.men[1], c.men[0]) for enemy in c.before.attackers(not c.mover, c.men[1])
     ),
@@ -278,7 +309,7 @@ CHECKS: dict[str, Callable[[Claim], bool]] = {
     ),
     "challenges": lambda c: c.hits(c.men[1]) and c.enemies(c.men[1]),
     "offersTrade": lambda c: c.hits(c.men[1]) and c.to in c.after.attacks(c.men[1]),
-    "guards": lambda c: c.hits(c.square),
+    "guards": lambda c: c.hits(c.square) and c.enemies(c.men[1]),
     "aimsAtKing": lambda c: king_zone(c.after, c.to, c.men[1]) >= 2,
     "presses": lambda c: c.hits(c.men[1]) and c.enemies(c.men[1]) and c.before.is_attacked_by(c.mover, c.men[1]),
     "frees": lambda c: room(c.after, c.men[1]) > room(c.before, c.men[1]),
@@ -293,13 +324,13 @@ CHECKS: dict[str, Callable[[Claim], bool]] = {
 # Words that may be said only with a fact of one of these kinds.
 GROUNDS = {
     r"\bforks\b": {"fork"},
-    r"\bpins\b|\bpinned\b": {"pin", "pins", "pinnedGuard"},
+    r"\bpins\b|\bpinned\b": {"pin", "pins", "pinnedGuard", "brokenPin"},
     r"\bskewers\b": {"skewer"},
     r"\btrapped\b": {"trappedPiece"},
     r"\bunprotected\b": {"hangingPiece"},
     r"\bmates\b|\bmated\b|forces mate": {"mate", "backRankMate", "smotheredMate"},
     r"\bstalemate\b": {"stalemate"},
-    r"\bthreatens\b": {"attacks", "threatensMate"},
+    r"\bthreatens\b": {"attacks", "threatensMate", "threatensFork", "uncovers"},
     r"no longer guards": {"unguards"},
     r"already under attack|stop the threat": {"ignores"},
 }
@@ -326,10 +357,8 @@ def claim_of(start: Board, fact: dict[str, Any]) -> Claim:
 
 def letters_of(words: str) -> str:
     """Return "ppr" for "a rook and two pawns"."""
-    counted = re.findall(rf"({'|'.join(NUMBERS)}) (?:new )?(pawn|knight|bishop|rook|queen)", words)
-    return "".join(
-        sorted(chess.piece_symbol(chess.PIECE_NAMES.index(name)) * max(1, NUMBERS.index(n)) for n, name in counted)
-    )
+    counted = re.findall(rf"({'|'.join(NUMBERS)}) (?:new )?({'|'.join(LETTERS)})", words)
+    return "".join(sorted(LETTERS[name] * max(1, NUMBERS.index(n)) for n, name in counted))
 
 
 def false_words(text: str, claims: list[Claim], sans: set[str]) -> Iterator[str]:
@@ -350,11 +379,20 @@ def false_words(text: str, claims: list[Claim], sans: set[str]) -> Iterator[str]
         for words, need in GROUNDS.items()
         if re.search(words, text) and not need & set(kinds)
     )
-    if said := re.search(r"\b(White|Black) (?:wins|gets) (.*?)(?: for (.*?))?(?: after |\.)", text):
+    if said := re.search(r"\b(White|Black) (?:wins|gets) (.*?)(?: for (.*?))?(?: after |, as |\.)", text):
         fact = kinds.get("wins", {"side": "", "won": "", "made": "", "lost": ""})
         true = (fact["side"], *("".join(sorted(letters)) for letters in (fact["won"] + fact["made"], fact["lost"])))
         if (said[1][0].lower(), letters_of(said[2]), letters_of(said[3] or "")) != true:
             yield f"it is not so that {said[0]}"
+    for owner, what in re.findall(r"(White|Black) has (?:an? )?(passed|doubled|isolated) pawn", text):
+        fact = kinds.get(f"{what}Pawn") or kinds.get(f"{what}Pawns")
+        if not fact or fact["men"][0][0].isupper() != (owner == "White"):
+            yield f"{owner} has no {what} pawn"
+    for steps in re.findall(r"within (\w+) steps? of queening", text):
+        if not any(
+            c.fact["kind"] == "pushesPasser" and rank(c.to, c.mover) == 7 - NUMBERS.index(steps) for c in claims
+        ):
+            yield f"no pawn is {steps} from queening"
     counts = [claim.fact["count"] for claim in claims if claim.after.is_checkmate() and "count" in claim.fact]
     yield from (f"no mate in {n}" for n in re.findall(r"mate in (\w+)", text) if NUMBERS.index(n) not in counts)
 
@@ -370,12 +408,14 @@ def follows(claim: Claim, lines: list[list[str]]) -> bool:
             return rest[0].from_square == claim.men[0] and claim.square not in after(claim.after, rest[0]).attacks(
                 rest[0].to_square
             )
+        case "drives":
+            return rest[0] == Move(claim.men[1], claim.square)
         case "chased":
             return rest[0].from_square == claim.men[1]
         case "headsFor":
             return any((move.from_square, move.to_square) == (claim.to, claim.square) for move in rest)
         case "wins" if claim.mover == (claim.fact["side"] == "w") and at_stake(claim.after, claim.to) > 0:
-            return len(rest) > 2 and rest[0].to_square != claim.to
+            return claim.fact["declined"] and len(rest) > 2 and rest[0].to_square != claim.to
     return True
 
 

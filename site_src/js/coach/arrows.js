@@ -19,6 +19,9 @@ const BEARING = [
   "supports",
   "challenges",
   "offersTrade",
+  "linesUp",
+  "halfOpenFile",
+  "behindPasser",
 ];
 
 /** @type {(square: string, kind?: Arrow["kind"]) => Arrow} */
@@ -40,6 +43,10 @@ export function arrowsOf(fact, from, kind) {
   const ray = (to) => ({ uci: first + to, kind: "yellow", weight: 0.3 });
   if (BEARING.includes(fact.kind)) return [...arrows, ...others.map(ray)];
   if (["pin", "pins", "pinnedGuard", "skewer"].includes(fact.kind)) return [...arrows, ray(others[1]), ring(others[0])];
+  if (fact.kind === "uncovers")
+    return [...arrows, { ...ray(others[1]), uci: others[0] + others[1] }, ...others.slice(2).map(ray)];
+  if (fact.kind === "threatensFork" && fact.square)
+    return [...arrows, ray(fact.square), ...others.map((square) => ring(square))];
   const moved = moves.flatMap(({ uci }) => [uci.slice(0, 2), uci.slice(2, 4)]);
   const named = new Set([first, ...others, fact.square].flatMap((square) => square ?? []));
   return [...arrows, ...[...named].filter((square) => !moved.includes(square)).map((square) => ring(square))];

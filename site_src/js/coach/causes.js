@@ -1,8 +1,21 @@
 // Why the reply to a move works: what the move stopped guarding, opened, blocked or ignored.
 
 /** @import { Fact, Step } from "./facts.js" */
-import { attackersOf, exchangeGain, gainAt, isBetween, isMate, passed, played, reaches, slides } from "./board.js";
-import { factOf, isCastling, promotes, stepsOf } from "./facts.js";
+import { QUEEN } from "../rules/moves.js";
+import {
+  attackersOf,
+  exchangeGain,
+  gainAt,
+  isBetween,
+  isMate,
+  passed,
+  pinOn,
+  played,
+  reaches,
+  slides,
+  typeAt,
+} from "./board.js";
+import { factOf, isCastling, origin, promotes, stepsOf } from "./facts.js";
 import { targetsOf } from "./tactics.js";
 
 /**
@@ -10,7 +23,8 @@ import { targetsOf } from "./tactics.js";
  * - `unguards`, `walksInto`, `overpays` (a capture that loses the exchange there): the man that moved.
  * - `blocks`: that man, and the one that it cuts off from the square.
  * - `opens`: the man that moved, and the enemy that it lets through. `ignores`: the enemy that already threatened it, and the man there if there is one.
- * @typedef {"unguards" | "blocks" | "opens" | "ignores" | "walksInto" | "overpays"} CauseKind
+ * - `brokenPin`: the pinner, the enemy that takes all the same, and the queen behind it.
+ * @typedef {"brokenPin" | "unguards" | "blocks" | "opens" | "ignores" | "walksInto" | "overpays"} CauseKind
  */
 
 /** @type {(step: Step, reply: Step, tactic?: Fact) => Fact | undefined} `tactic` is what the reply itself does. */
@@ -18,6 +32,14 @@ export function causeOf(step, reply, tactic) {
   const { before, after, from, to } = step;
   const square = reply.to;
   if (isCastling(reply)) return undefined;
+  const pin = reply.taken ? pinOn(after, reply.from) : undefined;
+  if (
+    pin &&
+    typeAt(after, pin.behind) === QUEEN &&
+    square !== pin.pinner &&
+    reaches(reply.after, pin.pinner, pin.behind)
+  )
+    return factOf("brokenPin", step, [origin(step, pin.pinner), reply.from, pin.behind], { square });
   if (square === to)
     return exchangeGain(before, step.move) < 0 && !promotes(step)
       ? factOf(step.taken ? "overpays" : "walksInto", step, [from], { square })
@@ -31,7 +53,7 @@ export function causeOf(step, reply, tactic) {
   const [then, now] = [waiting, after].map((position) => exchangeGain(position, reply.move));
   const [earlier] = stepsOf(waiting, [reply.uci]);
   const forked = tactic?.kind === "fork" && String(targetsOf(earlier)) === String(targetsOf(reply));
-  const worked = isMate(reply.after) ? isMate(earlier.after) : then >= now && (then > 0 || (forked && then === 0));
+  const worked = isMate(reply.after) ? isMate(earlier.after) : then >= now && (now > 0 || (forked && then === 0));
   if (worked) return factOf("ignores", step, before.squares[square] ? [reply.from, square] : [reply.from], { square });
 
   if (isCastling(step)) return undefined;

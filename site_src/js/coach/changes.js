@@ -1,11 +1,11 @@
-// What changes for the worse after a move that loses no material, and does not after the better one.
+// What changes for the worse along one of two lines that lose no material, and does not along the other.
 
 /** @import { Color } from "../rules/moves.js" */
 /** @import { Position } from "../rules/position.js" */
 /** @import { Fact, Step } from "./facts.js" */
-import { BISHOP, KING, KNIGHT, opposite, PAWN, QUEEN, ROOK } from "../rules/moves.js";
+import { BISHOP, KING, KNIGHT, opposite, parseSquare, PAWN, pieceColor, QUEEN, ROOK } from "../rules/moves.js";
 import { filesApart, isPassed, leadOf, menOf, rankFor, reaches, scopeOf, typeAt, WORTH } from "./board.js";
-import { factOf, isCastling, origin } from "./facts.js";
+import { factOf, isCastling, landing, origin } from "./facts.js";
 import { develops } from "./purposes.js";
 
 /**
@@ -81,11 +81,11 @@ const GRAVE = [
       return Number(theirs[0].length - own[0].length >= 2 && own[1].length > theirs[1].length);
     },
     fact: (step, color) =>
-      step.taken > 0 && step.mover !== color && factOf("twoForRook", step, [], { side: step.mover, square: step.to }),
+      step.taken > 0 && step.mover !== color && factOf("twoForRook", step, [], { side: step.mover }),
   },
   {
     harm: (position) => Number(lacks(position, [KNIGHT, BISHOP, ROOK, QUEEN])),
-    fact: (step) => factOf("pawnEnding", step),
+    fact: (step, color) => factOf("pawnEnding", step, [], { side: opposite(color) }),
   },
   {
     harm: (position, color) =>
@@ -122,9 +122,7 @@ const SLIGHT = [
     harm: (position, color) =>
       Number(menOf(position, color, BISHOP).length < 2 && menOf(position, opposite(color), BISHOP).length === 2),
     fact: (step, color) =>
-      step.mover !== color &&
-      step.taken === BISHOP &&
-      factOf("bishopPair", step, [], { side: step.mover, square: step.to }),
+      step.mover !== color && step.taken === BISHOP && factOf("bishopPair", step, [], { side: step.mover }),
   },
   counting("isolatedPawn", isolated),
   counting("shutIn", (position, color) => minors(position, color).filter((square) => scopeOf(position, square) <= 1)),
@@ -133,19 +131,41 @@ const SLIGHT = [
 /** @type {(wrong: readonly Step[], better: readonly Step[], lostCp: number) => Fact | undefined} */
 export function changeOf(wrong, better, lostCp) {
   const slight = lostCp <= SLIGHT_CP;
-  const [{ before, mover }] = wrong;
+  const harm = harmTo(wrong[0].mover, wrong, better, slight);
+  return harm ?? (slight ? (chased(wrong) ?? undeveloped(wrong[0], better[0])) : undefined);
+}
+
+/** @type {(better: readonly Step[], wrong: readonly Step[], lostCp: number) => Fact | undefined} What the better move does to the other side. */
+export function gainedBy(better, wrong, lostCp) {
+  const harm = better[0] && harmTo(better[0].after.turn, better, wrong, lostCp <= SLIGHT_CP);
+  const direct = harm && (harm.line.length <= 2 || better[2].from === better[0].to || better[0].taken > 0);
+  return direct ? harm : undefined;
+}
+
+/** @type {(color: Color, line: readonly Step[], other: readonly Step[], slight: boolean) => Fact | undefined} */
+function harmTo(color, line, other, slight) {
+  const [{ before }] = line;
   const endOf = (/** @type {readonly Step[]} */ steps) => steps.slice(0, PLIES + 2).at(-1)?.after ?? before;
-  for (const { harm, fact } of slight ? [...GRAVE, ...SLIGHT] : GRAVE) {
-    const [start, end, otherwise] = [before, endOf(wrong), endOf(better)].map((position) => harm(position, mover));
+  // Where a pawn is lost, the shape of the others is not the point.
+  const even = leadOf(endOf(line), color) === leadOf(endOf(other), color);
+  for (const { harm, fact } of slight && even ? [...GRAVE, ...SLIGHT] : GRAVE) {
+    const [start, end, otherwise] = [before, endOf(line), endOf(other)].map((position) => harm(position, color));
     if (end <= Math.max(start, otherwise)) continue;
-    const step = wrong
+    const step = line
       .slice(0, PLIES)
-      .find((each) => harm(each.after, mover) > Math.max(start, harm(each.before, mover)));
-    const found = step && fact(step, mover);
-    // A passed pawn at home is a long way from mattering.
-    if (found && !/^(P.[23]|p.[67])$/.test(found.kind === "passedPawn" ? found.men[0] : "")) return found;
+      .find((each) => harm(each.after, color) > Math.max(start, harm(each.before, color)));
+    const found = step && fact(step, color);
+    if (found && matters(found, step, line[step.line.length])) return found;
   }
-  return slight ? (chased(wrong) ?? undeveloped(wrong[0], better[0])) : undefined;
+  return undefined;
+}
+
+/** @type {(fact: Fact, step: Step, next?: Step) => boolean} Not of a man that is taken at once, or a passed pawn that is far from mattering. */
+function matters(fact, { after }, next) {
+  const square = fact.men.length === 1 ? parseSquare(landing(fact, fact.men[0])) : undefined;
+  if (square === undefined) return true;
+  const far = rankFor(square, pieceColor(after.squares[square])) < (lacks(after, [QUEEN]) ? 3 : 4);
+  return next?.to !== square && !(fact.kind === "passedPawn" && far);
 }
 
 /** @type {(wrong: readonly Step[]) => Fact | undefined} */

@@ -113,7 +113,9 @@ export function ideaOf({ startFen, plies }, moves, score) {
 export function explainBest(line, moves, { you, score } = {}) {
   const { steps, combination, key } = ideaOf(line, moves, score);
   const [voice, [{ san, uci }]] = [new Voice(you), steps];
-  const said = combination ? voice.wins(combination) : [sentence(`${san} ${key ? voice.does(key) : "is best"}`)];
+  const said = combination
+    ? voice.wins(combination)
+    : [sentence(key ? `${san} ${voice.does(key)}` : `the best move is ${san}`)];
   return {
     text: said.filter(Boolean).join(" "),
     motifs: motifsOf({ missed: combination }),

@@ -14,8 +14,10 @@ import { played } from "./board.js";
  * @property {string} [square]
  * @property {number} [count]
  * @property {string} [won] With `lost` and `made`, the FEN letters of what a side has taken, given and promoted to.
+ *   An "m" is a knight or a bishop, where both kinds have been taken.
  * @property {string} [lost]
  * @property {string} [made]
+ * @property {boolean} [declined] The last capture could be answered, but the judge's line does not.
  * @property {Color} [side]
  */
 

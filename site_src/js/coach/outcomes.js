@@ -110,7 +110,8 @@ export function winOf(steps, first, base, kept, trusting = false) {
   const points = steps.slice(0, HORIZON + 1).flatMap((step, index) => {
     const gain = leadOf(step.after, side) - leadOf(steps[base].before, side);
     const next = steps[index + 1];
-    const over = step.mover === side ? !next?.taken : next?.to !== step.to;
+    const consolation = next?.taken === PAWN && next.to !== step.to && gain >= 4;
+    const over = step.mover === side ? !next?.taken || consolation : next?.to !== step.to;
     const declined = trusting && step.mover === side && gain <= kept && index + 3 < steps.length;
     const safe = !step.taken || declined || gainAt(step.after, step.to) === 0;
     const counts = index >= first && (step.taken || promotes(step)) && over && safe;
@@ -125,7 +126,8 @@ export function winOf(steps, first, base, kept, trusting = false) {
   const more = points.filter((later) => later.index > index && later.index <= index + 3 && later.gain >= gain + 2);
   point = more.find((later) => later.gain >= 2 * gain + 1 || follows) ?? point;
   const step = steps[point.index];
-  return factOf("wins", step, [], { side, count: base, ...balance(steps[base].before, step.after, side) });
+  const declined = step.mover === side && gainAt(step.after, step.to) > 0;
+  return factOf("wins", step, [], { side, count: base, declined, ...balance(steps[base].before, step.after, side) });
 }
 
 /**
@@ -165,16 +167,21 @@ function balance(before, after, side) {
     made += typeLetter(type).repeat(promoted);
     [net[type], net[PAWN]] = [net[type] - promoted, net[PAWN] + promoted];
   }
-  const even = net[KNIGHT] * net[BISHOP] < 0 ? Math.min(Math.abs(net[KNIGHT]), Math.abs(net[BISHOP])) : 0;
-  for (const type of [KNIGHT, BISHOP]) net[type] -= even * Math.sign(net[type]);
+  const mixed = [KNIGHT, BISHOP].every((type) => gone("w", type) > 0 || gone("b", type) > 0);
+  const traded =
+    mixed &&
+    gone(side, KNIGHT) + gone(side, BISHOP) > 0 &&
+    gone(opposite(side), KNIGHT) + gone(opposite(side), BISHOP) > 0;
+  const minors = traded ? { m: net[KNIGHT] + net[BISHOP] } : { b: net[BISHOP], n: net[KNIGHT] };
+  const counts = Object.entries({ q: net[QUEEN], r: net[ROOK], ...minors, p: net[PAWN] });
   const letters = (/** @type {number} */ sign) =>
-    [QUEEN, ROOK, BISHOP, KNIGHT, PAWN].map((type) => typeLetter(type).repeat(Math.max(0, sign * net[type]))).join("");
+    counts.map(([letter, count]) => letter.repeat(Math.max(0, sign * count))).join("");
   return { won: letters(1), lost: letters(-1), made };
 }
 
 /** @type {(fact: Fact) => number} What a `wins` comes to, in pawns. */
 export function worthOf({ won = "", lost = "", made = "" }) {
   const sum = (/** @type {string} */ letters) =>
-    [...letters].reduce((total, letter) => total + WORTH[".pnbrq".indexOf(letter)], 0);
+    [...letters].reduce((total, letter) => total + WORTH[".pnbrq".indexOf(letter.replace("m", "n"))], 0);
   return sum(won) + sum(made) - made.length - sum(lost);
 }

@@ -1,8 +1,11 @@
 // What one move does that anyone can see, where it wins nothing by force.
 
 /** @import { Fact, Step } from "./facts.js" */
-import { BISHOP, KING, KNIGHT, moveTo, opposite, PAWN, QUEEN, ROOK } from "../rules/moves.js";
+import { RAYS } from "../rules/attacks.js";
+import { BISHOP, KING, KNIGHT, moveFrom, moveTo, opposite, PAWN, QUEEN, ROOK } from "../rules/moves.js";
 import {
+  attackersOf,
+  captureAt,
   distance,
   exchangeGain,
   filesApart,
@@ -25,13 +28,16 @@ import {
   worthAt,
 } from "./board.js";
 import { factOf, isCastling, isCheck, promotes, victimSquare } from "./facts.js";
+import { targetsOf } from "./tactics.js";
 
 /**
- * The first man of each is the one that moves. Any others are those that it acts on. `hunts` has none, and begins with move number `count` of its line.
+ * The first man of each is the one that moves. Any others are those that it acts on.
+ * `uncovers` has the man behind it, that man's target, and perhaps its own. `hunts` has none, and begins with move number `count` of its line.
  * @typedef {"stopsMate" | "threatensMate" | "castles" | "promotes" | "trades" | "takes" | "rescues" | "protects" | "attacks"
- *   | "pins" | "checksKing" | "unpins" | "develops" | "pushesPasser" | "blockades" | "opposition" | "approaches" | "openFile"
+ *   | "pins" | "unpins" | "develops" | "pushesPasser" | "blockades" | "opposition" | "approaches" | "openFile"
  *   | "seventhRank" | "outpost" | "challenges" | "offersTrade" | "guards" | "aimsAtKing" | "presses" | "frees" | "activates"
- *   | "supports" | "makesRoom" | "centralises" | "sidesteps" | "takesWith" | "headsFor" | "hunts"} PurposeKind
+ *   | "supports" | "makesRoom" | "centralises" | "sidesteps" | "takesWith" | "headsFor" | "hunts"
+ *   | "threatensFork" | "uncovers" | "drives" | "linesUp" | "halfOpenFile" | "behindPasser" | "denies"} PurposeKind
  */
 
 /** @typedef {(step: Step, feared?: Step) => Fact | false | undefined} Finder `feared` is the reply to a worse move. */
@@ -65,6 +71,12 @@ const inEndgame = ({ before, after }) =>
 /** @type {(square: number) => number} */
 const offCentre = (square) => Math.min(...[27, 28, 35, 36].map((centre) => distance(square, centre)));
 
+/** @type {(position: Step["after"], square: number) => boolean} Whether the side to move can take there and lose nothing. */
+function isTraded(position, square) {
+  const move = captureAt(position, square);
+  return move !== undefined && exchangeGain(position, move) >= 0;
+}
+
 /** @type {Finder[]} Those that press the other side, the most telling first. */
 const FORCING = [
   (step) => {
@@ -73,21 +85,39 @@ const FORCING = [
   },
   (step) => when("promotes", step, promotes(step)),
   (step) => {
-    if (!step.taken) return false;
-    const even = WORTH[step.taken] === WORTH[step.type] && exchangeGain(step.before, step.move) === 0;
-    return on(even && step.type !== PAWN ? "trades" : "takes", step, victimSquare(step));
+    const waiting = step.taken || gainAt(step.after, step.to) > 0 ? null : passed(step.after);
+    for (const move of waiting?.legalMoves().filter((each) => moveFrom(each) === step.to) ?? []) {
+      const [after, to] = [played(/** @type {typeof step.after} */ (waiting), move), moveTo(move)];
+      const pieces = targetsOf({ after, to }).filter((square) => typeAt(after, square) !== PAWN);
+      const fresh = !reaches(step.before, step.from, to);
+      if (pieces.length >= 2 && fresh && step.type !== KING && !isTraded(after, to))
+        return factOf("threatensFork", step, [step.from, ...pieces], { square: to });
+    }
+    return false;
   },
   (step) => {
-    const waiting = passed(step.after);
-    const threatened = reachedBy(step, step.after.turn).find((square) => gainAt(waiting, square) > 0);
-    return on("attacks", step, threatened);
+    if (!step.taken) return false;
+    const even = WORTH[step.taken] === WORTH[step.type] && exchangeGain(step.before, step.move) === 0;
+    return on(even ? "trades" : "takes", step, victimSquare(step));
+  },
+  (step) => {
+    const { before, after, from, to, mover } = step;
+    const waiting = passed(after);
+    const threatened = reachedBy(step, after.turn).filter(
+      (square) => gainAt(waiting, square) > 0 && (step.type === PAWN || typeAt(after, square) !== step.type),
+    );
+    for (const { square } of spoilsIn(waiting).filter((spoil) => typeAt(after, spoil.square) > PAWN)) {
+      const behind = attackersOf(after, square, mover).find((at) => at !== to && isBetween(from, at, square));
+      if (behind !== undefined && before.squares[behind] && !threatened.includes(square))
+        return factOf("uncovers", step, [from, behind, square, ...threatened.slice(0, 1)]);
+    }
+    return threatened.length > 0 && factOf("attacks", step, [from, ...threatened.slice(0, 2)]);
   },
   (step) => {
     const pinned = reachedBy(step, step.after.turn).find((square) => pinOn(step.after, square)?.pinner === step.to);
     if (pinned === undefined || typeAt(step.after, pinned) === PAWN) return false;
     return factOf("pins", step, [step.from, pinned, pinOn(step.after, pinned)?.behind ?? pinned]);
   },
-  (step) => isCheck(step) && on("checksKing", step, step.before.kingSquare(step.after.turn)),
   (step) => when("pushesPasser", step, step.type === PAWN && isPassed(step.after, step.to)),
   (step) => {
     const { type, from, to, mover } = step;
@@ -98,7 +128,8 @@ const FORCING = [
     const chasers = menOf(after, after.turn, PAWN).filter(
       (pawn) => filesApart(pawn, to) === 1 && rankFor(pawn, mover) > rankFor(to, mover),
     );
-    return when("outpost", step, type === KNIGHT && [4, 5].includes(rankFor(to, mover)) && chasers.length === 0);
+    const posted = type === KNIGHT && [4, 5].includes(rankFor(to, mover)) && chasers.length === 0;
+    return when("outpost", step, posted && gainAt(after, to) === 0);
   },
   (step) => {
     const { type, to, after } = step;
@@ -114,6 +145,15 @@ const FORCING = [
       reachOf(position, square).filter((other) => distance(other, king) === 1).length;
     const aims = type > PAWN && type < KING && around(after, to) >= around(step.before, from) + 2;
     return aims && !inEndgame(step) && on("aimsAtKing", step, king);
+  },
+  (step) => {
+    const { type, from, to, after } = step;
+    const [queen] = menOf(after, after.turn, QUEEN);
+    if (queen === undefined || (type !== ROOK && type !== BISHOP) || step.taken) return false;
+    const between = RAYS[type][to].find((ray) => ray.includes(queen))?.filter((at) => isBetween(at, to, queen));
+    const screens = between?.filter((square) => after.squares[square]) ?? [];
+    const fixed = typeAt(after, screens[0]) === PAWN;
+    return screens.length === 1 && !fixed && !RAYS[type][from].flat().includes(queen) && on("linesUp", step, queen);
   },
 ];
 
@@ -163,13 +203,21 @@ const QUIET = [
   },
   (step, feared) => {
     const { before, after, from, to } = step;
-    const guards = feared && feared.to !== from && reaches(after, to, feared.to) && !reaches(before, from, feared.to);
-    return guards && step.type !== KING && factOf("guards", step, [from], { square: feared.to });
+    if (!feared || step.type === KING || [from, to].includes(feared.to) || feared.from === to) return false;
+    const guards = reaches(after, to, feared.to) && !reaches(before, from, feared.to);
+    const trade = feared.taken > 0 && exchangeGain(feared.before, feared.move) === 0;
+    return guards && !trade && factOf("guards", step, [from, feared.from], { square: feared.to });
   },
   (step) => {
-    const { type, from, to, before } = step;
-    const open = before.squares.every((_, square) => filesApart(square, to) > 0 || typeAt(before, square) !== PAWN);
-    return when("openFile", step, type === ROOK && filesApart(from, to) > 0 && open);
+    const { type, from, to, mover, after } = step;
+    if (type !== ROOK || filesApart(from, to) === 0) return false;
+    const pawns = [...menOf(after, "w", PAWN), ...menOf(after, "b", PAWN)].filter((at) => filesApart(at, to) === 0);
+    const passer = pawns.find(
+      (at) => isPassed(after, at) && reaches(after, to, at) && at > to === holds(after, at, "w"),
+    );
+    if (passer !== undefined) return on("behindPasser", step, passer);
+    if (pawns.length === 0) return when("openFile", step, true);
+    return !pawns.some((at) => holds(after, at, mover)) && on("halfOpenFile", step, pawns[0]);
   },
   (step) => {
     const { type, from, to, before, after } = step;
@@ -217,6 +265,17 @@ const QUIET = [
     const gains = offCentre(to) < offCentre(from) && offCentre(to) <= (type === PAWN ? 0 : 1);
     return when("centralises", step, gains && (type !== KING || inEndgame(step)));
   },
+  (step) => {
+    const { type, from, to, mover, before, after } = step;
+    const pieces = [KNIGHT, BISHOP].flatMap((kind) => (type === PAWN ? menOf(after, after.turn, kind) : []));
+    const posts = reachOf(after, to).filter((square) => !after.squares[square] && rankFor(square, mover) <= 4);
+    for (const square of posts) {
+      const piece = pieces.find((at) => reaches(after, at, square));
+      const held = menOf(before, mover, PAWN).some((pawn) => reaches(before, pawn, square));
+      if (piece !== undefined && !held) return factOf("denies", step, [from, piece], { square });
+    }
+    return false;
+  },
 ];
 
 /** @type {(finders: Finder[], step: Step, feared?: Step) => Fact[]} */
@@ -228,6 +287,12 @@ function huntOf(steps) {
   const armed = second && menOf(steps[steps.length - 1].after, second.mover, QUEEN).length > 0;
   return armed ? factOf("hunts", second, [], { count: steps[0].line.length }) : undefined;
 }
+
+/** @type {(steps: readonly Step[]) => Fact | undefined} A check that makes the king move. */
+const driveOf = ([step, reply]) =>
+  isCheck(step) && reply?.type === KING && !reply.taken
+    ? factOf("drives", step, [step.from, reply.from], { square: reply.to })
+    : undefined;
 
 /** @type {(steps: readonly Step[]) => Fact | undefined} Where the man that moves goes next. */
 function routeOf([step, ...rest]) {
@@ -251,9 +316,14 @@ export function purposeOf(steps, [other, feared] = []) {
   const own = (/** @type {Finder[]} */ finders) =>
     found(finders, step, feared).find((fact) => !shared.includes(gist(fact)));
   if (isCastling(step)) return factOf("castles", step, [step.from], { square: step.to });
-  return own(SAVING) ?? huntOf(steps) ?? own(FORCING) ?? own(QUIET) ?? routeOf(steps);
+  return own(SAVING) ?? huntOf(steps) ?? own(FORCING) ?? driveOf(steps) ?? own(QUIET) ?? routeOf(steps);
 }
 
 /** @type {(steps: readonly Step[]) => Fact | undefined} How the first of them presses the other side, if it does. */
-export const pressureOf = (steps) =>
-  isCastling(steps[0]) ? undefined : (huntOf(steps) ?? found(FORCING, steps[0])[0]);
+export function pressureOf(steps) {
+  const [step] = steps;
+  if (isCastling(step)) return undefined;
+  // Any position has trades in it, and only that of the queens changes much.
+  const idle = step.taken > 0 && step.taken !== QUEEN && exchangeGain(step.before, step.move) <= 0;
+  return huntOf(steps) ?? (idle ? undefined : (found(FORCING, step)[0] ?? driveOf(steps)));
+}

@@ -5,11 +5,11 @@
 import { typeLetter } from "../rules/moves.js";
 import { MATE, MAX_CP } from "../rules/score.js";
 import { causeOf } from "./causes.js";
-import { changeOf } from "./changes.js";
-import { factOf, stepsOf } from "./facts.js";
+import { changeOf, gainedBy } from "./changes.js";
+import { factOf, stepsOf, victimSquare } from "./facts.js";
 import { drawOf, gainOf, mateOf, settled, winOf, worthOf } from "./outcomes.js";
 import { pressureOf, purposeOf } from "./purposes.js";
-import { tacticsOf } from "./tactics.js";
+import { collects, tacticsOf } from "./tactics.js";
 
 /**
  * @typedef {object} Judged A verdict, or as much of one as a drill keeps.
@@ -24,7 +24,7 @@ import { tacticsOf } from "./tactics.js";
  * @typedef {object} Combination A line that mates or wins material.
  * @property {number} first The index of the winner's first move.
  * @property {Fact[]} tactics
- * @property {Fact} key The tactic that explains it best, or else what its first move does, or else its outcome.
+ * @property {Fact} key The tactic, threat or capture that explains it best, or else its outcome.
  * @property {Fact} outcome Its line ends at the point.
  */
 
@@ -36,7 +36,7 @@ import { tacticsOf } from "./tactics.js";
  * @property {Fact} [change]
  * @property {Fact} [pressure] What the reply does.
  * @property {Fact} [cause] Of what is allowed.
- * @property {Fact} [purpose] What the better move does.
+ * @property {Fact} [purpose] What the better move does, or brings about.
  * @property {boolean} [doomed] The mate that is allowed could not be stopped.
  * @property {boolean} [slower] The move still mates, but later.
  * @property {Step[]} wrong The move and its refutation.
@@ -60,6 +60,8 @@ const DEFENCES = [
   "trades",
   "makesRoom",
 ];
+/** These say more of a move than what changes later on. */
+const URGENT = ["stopsMate", "rescues", "protects", "threatensMate", "threatensFork", "uncovers", "hunts"];
 
 /**
  * @param {readonly Step[]} steps
@@ -91,16 +93,21 @@ export function combinationOf(steps, first, { score, base = 0 }) {
   const [win] = wins.sort((a, b) => b.size - a.size || a.length - b.length);
   if (!win) return undefined;
   const tactics = tacticsOf(win.line, first).filter(({ line }) => line.length <= first + KEY_PLIES);
-  const hanging = win.line.length === first + 1 && tactics.find(({ kind }) => kind === "hangingPiece");
-  // A pin that spares some other piece is true, but it is not the story.
+  return { first, tactics, key: keyOf(win.line, first, tactics) ?? win.outcome, outcome: win.outcome };
+}
+
+/** @type {(steps: readonly Step[], first: number, tactics: readonly Fact[]) => Fact | undefined} */
+function keyOf(steps, first, tactics) {
+  const hanging = steps.length === first + 1 && tactics.find(({ kind }) => kind === "hangingPiece");
+  // A pin that spares some other piece is true, but it is not the story. Nor is a pawn that falls after the first.
   const aside = (/** @type {Fact} */ { kind, line, square }) =>
-    kind === "pinnedGuard" && line.at(-1)?.uci.slice(2, 4) !== square;
-  const key =
-    hanging ||
-    (tactics.find((fact) => fact.kind !== "capture" && !aside(fact)) ??
-      tactics.find(({ kind }) => kind === "capture") ??
-      pressureOf([steps[first]]));
-  return { first, tactics, key: key ?? win.outcome, outcome: win.outcome };
+    (kind === "pinnedGuard" && line.at(-1)?.uci.slice(2, 4) !== square) ||
+    (kind === "doubleAttack" && line.length > first + 1 && collects(steps, first));
+  const tactic = hanging || tactics.find((fact) => fact.kind !== "capture" && !aside(fact));
+  const taking = steps[[first, first + 2, first + 4].find((index) => collects(steps, index)) ?? steps.length];
+  const capture = taking && factOf("capture", taking, [taking.from, victimSquare(taking)]);
+  const threat = steps[first].taken ? undefined : pressureOf([steps[first]]);
+  return tactic ?? threat ?? capture;
 }
 
 /** @type {(combination?: Combination) => boolean} */
@@ -119,7 +126,7 @@ export function reasonOf(position, { uci, line, refutation, before, after }, tak
 
   // What a move takes back was never won, and what it lets go is a loss even if it first took as much.
   const base = reply?.to !== step.to && step.taken && (step.to === takenOn || gains >= 0) ? 1 : 0;
-  const score = after === undefined ? after : -after;
+  const [score, lostCp] = [after === undefined ? after : -after, (before ?? 0) - (after ?? 0)];
   const allowed = combinationOf(wrong, 1, { score, base });
   const missed = combinationOf(better, 0, { score: before });
   const mate = isMating(missed) ? missed?.outcome : undefined;
@@ -146,11 +153,16 @@ export function reasonOf(position, { uci, line, refutation, before, after }, tak
   const lost = allowed && !lostAnyway ? worthOf(allowed.outcome) : 0;
   if (isMating(missed) && lost < 3) return { ...lines, missed };
   const forgone = missed && !isMating(missed) ? Math.min(worthOf(missed.outcome), couldGain - Math.max(gains, 0)) : 0;
-  if (allowed && lost > 0 && (lost >= forgone || lost >= 2)) return allow(allowed);
+  const change = changeOf(wrong, better, lostCp);
+  // In a pawn ending, the pawn that falls is a symptom.
+  const symptom = lost === 1 && change?.kind === "pawnEnding";
+  if (allowed && lost > 0 && !symptom && (lost >= forgone || lost >= 2)) return allow(allowed);
   if (draw && (after !== undefined || draw.kind !== "checks")) return { ...lines, draw };
   if (forgone > 0) return { ...lines, missed };
 
-  const change = changeOf(wrong, better, (before ?? 0) - (after ?? 0));
+  const urgent = URGENT.includes(lines.purpose?.kind ?? "");
+  const purpose = (urgent ? undefined : gainedBy(better, wrong, lostCp)) ?? lines.purpose;
   const fresh = reply && reply.uci !== better[1]?.uci && !(step.taken && reply.to === step.to);
-  return { ...lines, change, pressure: !change && fresh ? pressureOf(wrong.slice(1)) : undefined };
+  const pressure = fresh ? pressureOf(wrong.slice(1)) : undefined;
+  return { ...lines, purpose, ...(change && !URGENT.includes(pressure?.kind ?? "") ? { change } : { pressure }) };
 }

@@ -17,10 +17,10 @@ export const sentence = (clause) =>
 /** @type {(line: Fact["line"]) => string} */
 const written = (line) => line.map(({ san }) => san).join(" ");
 /** @type {(man: string) => string} */
-const nameOf = (man) => PIECE_NAMES[man[0].toLowerCase()];
+const nameOf = (man) => PIECE_NAMES[man[0].toLowerCase()] ?? "piece";
 
 /** @type {(letters: string) => string} "rpp" is "a rook and two pawns". */
-const material = (letters) =>
+export const material = (letters) =>
   listed(
     [...new Set(letters)].map((letter) => {
       const count = letters.split(letter).length - 1;
@@ -58,16 +58,17 @@ export class Voice {
   /** @param {Fact} fact @returns {string} What its last move does, to follow that move as the subject. */
   does(fact) {
     const { kind, square, count = 0 } = fact;
-    const [first, second, third] = fact.men.map((man) => this.man(man));
+    const [first, second, third, fourth] = fact.men.map((man) => this.man(man));
     const piece = fact.men[0] && this.piece(fact.men[0]);
     const others = listed(fact.men.slice(1).map((man) => this.man(man)));
     const mates = count === 1 ? "" : `forces mate in ${NUMBERS[count] ?? count}`;
+    const steps = Math.abs(Number(square?.[1]) - (fact.men[0] < "a" ? 8 : 1));
     const pinning = fact.line.at(-1)?.uci.startsWith(fact.men[0]?.slice(1));
     /** @type {Partial<Record<Kind, string>>} */
     const phrases = {
       hangingPiece: `takes ${second?.replace(" ", " unprotected ")}`,
       capture: `takes ${second}`,
-      promotion: "promotes the pawn",
+      promotion: `makes a new ${nameOf(fact.line.at(-1)?.uci[4] ?? "q")}`,
       fork: `forks ${others}`,
       doubleAttack: `attacks both ${others}`,
       pin: pinning ? `pins ${second} to ${third}` : `attacks ${second} while it is pinned to ${third}`,
@@ -84,7 +85,7 @@ export class Voice {
       smotheredMate: mates || `mates ${first}, which is smothered by its own pieces`,
       chased: `gains time by attacking ${second}`,
       hunts: `starts an attack on the king: ${written(fact.line.slice(count))}`,
-      takesWith: `takes with ${first} instead`,
+      takesWith: `makes the same capture with ${first}`,
       headsFor: /^p/i.test(fact.men[0]) ? `prepares to push on to ${square}` : `sends ${piece} on its way to ${square}`,
       sidesteps: `takes ${piece} away from the check on ${square}`,
       longMate: `begins a forced mate of ${first}`,
@@ -99,12 +100,21 @@ export class Voice {
       takes: `takes ${second}`,
       rescues: `gets ${first} out of danger`,
       protects: `protects ${second}`,
-      attacks: `threatens ${second}`,
+      attacks: `threatens ${third ? "both " : ""}${others}`,
+      uncovers: `${fourth ? `threatens ${fourth}, and ` : ""}uncovers an attack on ${third} by ${second}`,
       pins: `pins ${second} to ${third}`,
-      checksKing: `checks ${second}`,
+      threatensFork: `threatens to fork ${others} from ${square}`,
+      drives: `drives ${second} to ${square}`,
+      linesUp: `lines ${piece} up with ${second}`,
+      halfOpenFile: `puts ${piece} on a half-open file, facing ${second}`,
+      behindPasser: `puts ${piece} behind the passed pawn on ${fact.men[1]?.slice(1)}`,
+      denies: `takes ${square} away from ${second}`,
       unpins: `ends the pin on ${second}`,
       develops: `brings ${piece} into play`,
-      pushesPasser: `pushes a passed pawn to ${square}`,
+      pushesPasser:
+        steps > 2
+          ? "pushes a passed pawn"
+          : `brings a passed pawn within ${steps === 1 ? "one step" : "two steps"} of queening`,
       blockades: `blocks the passed pawn on ${fact.men[1]?.slice(1)}`,
       opposition: `takes the opposition from ${second}`,
       approaches: `brings ${piece} nearer to ${second}`,
@@ -113,7 +123,7 @@ export class Voice {
       outpost: `puts ${piece} on ${square}, where no pawn can chase it`,
       challenges: `challenges ${second}`,
       offersTrade: `offers a trade with ${second}`,
-      guards: `guards ${square} with ${piece}`,
+      guards: `guards ${square} against ${second}`,
       aimsAtKing: `aims ${piece} at the squares round ${second}`,
       presses: `adds an attacker against ${second}`,
       frees: `opens a line for ${second}`,
@@ -128,17 +138,16 @@ export class Voice {
   /** @param {Fact} fact @returns {string} How things stand after its last move, as a clause. */
   state(fact) {
     const { kind, men, side, square, count = 0, won = "", lost = "", made = "" } = fact;
-    const [first, second] = men.map((man) => this.man(man, landing(fact, man)));
+    const [first, second, third] = men.map((man) => this.man(man, landing(fact, man)));
     const [mover, at] = [men[0] && this.piece(men[0]), men[0] && landing(fact, men[0])];
     const gains = [made && material(made).replace(/^a /, "a new "), won && material(won)].filter(Boolean).join(" and ");
+    const owner = this.side(men[0] < "a" ? "w" : "b", "has", "have");
     const verb = made ? "get" : "win";
     const price = lost && ` for ${material(lost)}`;
     /** @type {Partial<Record<Kind, string>>} */
     const clauses = {
       wins: `${this.side(side, `${verb}s`, verb)} ${gains}${price}`,
-      mate: `${first} is mated`,
-      backRankMate: `${first} is mated on its back rank`,
-      smotheredMate: `${first} is smothered and mated`,
+      brokenPin: `${second} is pinned to ${third}`,
       stalemate: `${first} is not in check and nothing can move: stalemate, a draw`,
       repetition: `the position, with ${first}, has come up for the third time, which is a draw`,
       deadDraw: `too little is left to mate ${first}, which is a draw`,
@@ -149,16 +158,16 @@ export class Voice {
       opens: `moving ${mover} opens a line for ${second}`,
       kingCover: `${first} has lost the cover of the pawn from ${men[1]?.slice(1)}`,
       noCastling: `${first} can no longer castle`,
-      passedPawn: `${first} is a passed pawn, with no pawn to stop it`,
-      doubledPawns: `${first} is doubled, with another on the ${at?.[0]}-file`,
-      isolatedPawn: `${first} is isolated, with no pawn on a file beside it`,
+      passedPawn: `${owner} a passed pawn on ${at}`,
+      doubledPawns: `${owner} doubled pawns on the ${at?.[0]}-file`,
+      isolatedPawn: `${owner} an isolated pawn on ${at}, which no pawn can protect`,
       shutIn: `${first} is shut in, with ${count ? "only one" : "no"} square in reach`,
       walksInto: `${mover} is not safe on ${square}`,
       twoForRook: `${this.side(side, "has", "have")} two pieces against a rook, and they usually beat even a rook and a pawn`,
       overpays: "this capture costs more than it wins",
-      bishopPair: `a bishop is gone on ${square}, and only ${this.side(side, "has", "have")} both bishops`,
+      bishopPair: `only ${this.side(side, "has", "have")} both bishops`,
       undeveloped: `${listed(men.map((man) => this.man(man)))} are still on the back rank, and out of play`,
-      pawnEnding: "only kings and pawns are left, and that ending is worse",
+      pawnEnding: `only kings and pawns are left, and that ending suits ${side === this.#you ? "you" : COLOR_NAMES[side ?? "w"]}`,
       queensOff: `the queens are off while ${this.side(side, "is", "are")} behind in material`,
     };
     return clauses[kind] ?? "";
@@ -170,10 +179,13 @@ export class Voice {
     return `${moves.length > 0 ? `after ${written(moves)},` : "now"} ${this.state(fact)}`;
   }
 
-  /** @type {(fact: Fact, from: number) => string} The same, with the words first. */
+  /** @type {(fact: Fact, from: number) => string} What a combination comes to. */
   #result(fact, from) {
     const moves = fact.line.slice(from);
-    return `${this.state(fact)}${moves.length > 0 ? ` after ${written(moves)}` : ""}`;
+    const [mate, last] = [this.does({ ...fact, count: 1 }), moves.at(-1)];
+    if (mate && last) return `after ${written(moves.slice(0, -1))}, ${last.san} ${mate}`;
+    const proviso = fact.declined ? ", as taking back is no better" : "";
+    return `${this.state(fact)}${last ? ` after ${written(moves)}` : ""}${proviso}`;
   }
 
   /**
@@ -182,8 +194,9 @@ export class Voice {
    */
   #parts({ first, key, outcome }) {
     const told = key === outcome ? first + 1 : key.line.length;
-    const plain = isTaking(key) && outcome.won?.length === 1 && !outcome.lost;
-    const over = told === outcome.line.length && (key === outcome || plain || key.kind === "promotion");
+    const plain = isTaking(key) && outcome.won === key.men[1][0].toLowerCase() && !outcome.lost && !outcome.declined;
+    const queens = key.kind === "promotion" && !outcome.lost;
+    const over = told === outcome.line.length && (key === outcome || plain || queens);
     return {
       san: outcome.line[told - 1].san,
       before: written(outcome.line.slice(first, told - 1)),
@@ -204,7 +217,7 @@ export class Voice {
     const { first, outcome } = combination;
     const { san, before, does, result } = this.#parts(combination);
     const start = `${opening} ${outcome.line[first].san}`;
-    if (!does) return [`${start}.`, result];
+    if (!does) return [`${start}, with which ${this.#result(outcome, first + 1)}.`];
     const between = before.replace(/\S+ /, "");
     return [before ? `${start}: after ${between}, ${san} ${does}.` : `${start}, which ${does}.`, result];
   }
@@ -215,9 +228,12 @@ export class Voice {
     const { san, before, does, result } = this.#parts(combination);
     const clause = `${before && `after ${before}, `}${san} ${does}`;
     if (doomed) return [`The game was lost already: ${clause}.`, result];
-    if (!does || (!cause && !isTaking(key))) return this.offers(combination, "This allows");
+    const taker = isTaking(key) && !before && this.man(key.men[0]);
+    const [move, reply] = key.line;
+    const takesBack = move.san.includes("x") && move.uci.slice(2, 4) === reply.uci.slice(2, 4);
+    if (!does || (!cause && !taker))
+      return takesBack ? this.wins(combination) : this.offers(combination, "This allows");
     const checks = san.endsWith("+") ? " with check" : "";
-    const taker = isTaking(key) && this.man(key.men[0]);
     const told = taker ? `${taker} ${does}${checks}` : clause;
     const short = taker ? `${taker} takes it${checks}` : clause;
     /** @type {Partial<Record<Kind, string>>} */
@@ -228,11 +244,18 @@ export class Voice {
             ? `${this.man(cause.men[1])} was already under attack, and now ${short}`
             : `this does not stop the threat: ${told}`,
         walksInto: `${this.state(cause)}: ${short}`,
-        overpays: `${this.state(cause)}: ${told}`,
+        overpays: `${this.state(cause)}: ${taker ? `${taker} takes back` : clause}`,
+        brokenPin: `${this.state(cause)}, but ${taker ? `it ${does}` : clause} all the same`,
         opens: `${this.state(cause)}, ${taker ? `which ${does}${checks}` : `and ${clause}`}`,
       }) ||
       {};
     return [sentence(cause ? (forms[cause.kind] ?? `${this.state(cause)}, so ${told}`) : `now ${told}`), result];
+  }
+
+  /** @param {Fact} fact Of the better move. */
+  #because(fact) {
+    const does = this.does(fact);
+    return does ? `, which ${does}` : `: ${this.#after(fact, 1).replace(/^now/, "then")}`;
   }
 
   /** @param {Fact} fact Of a move that loses no material. */
@@ -255,7 +278,7 @@ export class Voice {
       ? [wrong[0] ? "" : missed ? `This misses ${prize}.` : "There is a stronger move."]
       : missed
         ? this.offers(missed, "This misses")
-        : [!doomed && better[0] && `Better was ${better[0].san}${purpose ? `, which ${this.does(purpose)}` : ""}.`];
+        : [!doomed && better[0] && `Better was ${better[0].san}${purpose ? this.#because(purpose) : ""}.`];
     return [...wrong, ...right].filter(Boolean).slice(0, 2).join(" ");
   }
 }

@@ -9,7 +9,7 @@ import { fenAt, moveNumber, moverOf } from "../game/record.js";
 import { COLOR_NAMES, opposite } from "../rules/moves.js";
 import { chancesOf } from "../rules/score.js";
 import { explain, givesAway, ideaOf, reasonAt } from "./explain.js";
-import { sentence, Voice } from "./sentences.js";
+import { material, sentence, Voice } from "./sentences.js";
 import { motifOfTheme, THEME_NAMES, themeOfReason } from "./themes.js";
 
 /**
@@ -85,21 +85,23 @@ function turnOf(game, verdicts, color) {
           : "it stayed close";
     return { turn: `No one move turned the game: ${how}.`, turnPly: null };
   }
-  const mover = moverOf(game, fault.ply);
-  const reason = reasonAt(game, fault);
-  const [voice, theme] = [new Voice(color), themeOfReason(reason)];
-  const what =
-    theme === "hungPiece" && reason.allowed
-      ? `left ${voice.man(reason.allowed.key.men[1])} hanging`
-      : THEME_NAMES[theme].toLowerCase();
-  const { allowed, missed, draw, better } = reason;
-  const key = (allowed ?? missed)?.key;
-  const next = key ? key.line[allowed ? 1 : 0] : draw ? undefined : better[0];
-  const direct = !key || key.line.at(-1) === next || /Mate$/.test(theme);
-  const move = direct && !["hungPiece", "badTrade", "lostMaterial"].includes(theme) && next;
-  const who = mover === color ? "you" : COLOR_NAMES[opposite(color)];
-  const turn = `The game turned on ${nameOf(game, fault.ply)}, when ${who} ${what}${move ? `, ${move.san}` : ""}.`;
-  return { turn, turnPly: fault.ply };
+  const who = moverOf(game, fault.ply) === color ? "you" : COLOR_NAMES[opposite(color)];
+  const what = deedOf(reasonAt(game, fault), new Voice(color));
+  return { turn: `The game turned on ${nameOf(game, fault.ply)}, when ${who} ${what}.`, turnPly: fault.ply };
+}
+
+/** @type {(reason: import("./reasons.js").Reason, voice: Voice) => string} What the mover did, in a few words. */
+function deedOf(reason, voice) {
+  const { allowed, missed, better } = reason;
+  const theme = themeOfReason(reason);
+  if (theme === "positional" && better[0]) return `missed a stronger move, ${better[0].san}`;
+  if (allowed && theme === "hungPiece") return `left ${voice.man(allowed.key.men[1])} hanging`;
+  const { won, lost, made } = allowed?.outcome ?? {};
+  if (won && !made && (theme === "lostMaterial" || theme === "badTrade"))
+    return `lost ${material(won)}${lost ? ` for ${material(lost)}` : ""}`;
+  const { first = 0, key } = allowed ?? missed ?? {};
+  const direct = key && (key.line.length === first + 1 || theme.endsWith("Mate"));
+  return THEME_NAMES[theme].toLowerCase() + (direct ? `, ${key.line[first].san}` : "");
 }
 
 /** @type {(game: Game, verdicts: readonly Verdict[], own: readonly Verdict[]) => string} */

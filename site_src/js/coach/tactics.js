@@ -34,7 +34,7 @@ import { factOf, isCastling, isCheck, origin, promotes, victimSquare } from "./f
 
 /** @typedef {(step: Step, rest: readonly Step[]) => Fact | false | undefined} Finder `rest` begins with the reply. */
 
-/** @type {(step: Step) => number[]} What the man that moved now attacks, and could take with profit. */
+/** @type {(step: Pick<Step, "after" | "to">) => number[]} What the man that moved now attacks, and could take with profit. */
 export const targetsOf = ({ after, to }) =>
   reachOf(after, to)
     .filter((square) => holds(after, square, after.turn))
@@ -166,6 +166,13 @@ export function tacticsOf(steps, first) {
     const found = FINDERS.flatMap((find) => find(step, steps.slice(index + 1)) || []);
     return index === first && step.taken ? [...found, captureOf(step, steps[first - 1])] : found;
   });
+}
+
+/** @type {(steps: readonly Step[], index: number) => boolean} Whether that step takes something, other than as part of a trade. */
+export function collects(steps, index) {
+  const [previous, step, next] = [steps[index - 1], steps[index], steps[index + 1]];
+  if (!step?.taken || (previous?.to === step.to && WORTH[previous.taken] >= WORTH[step.taken])) return false;
+  return next?.to !== step.to || exchangeGain(step.before, step.move) > 0;
 }
 
 /** @type {(step: Step, previous?: Step) => Fact} */
