@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 
 from tests.browser.panels import assert_sound_layout
 from tests.browser.player import Player
+from tests.browser.sites import pgn
 from tests.browser.test_saving import BLOCKED
 
 MISTAKES = [
@@ -143,6 +144,27 @@ def test_a_repertoire_shows_its_gaps_and_where_a_game_left_it(phone):
     player.type("c3")
     page.go_back()
     expect(page.locator("#learn-about")).to_have_text("3 of 3 lines due")
+
+
+def test_a_rival_answers_a_repertoire_as_in_their_games(desktop):
+    player, page = Player(desktop), desktop
+    games = "".join(pgn(number, "1. e4 h5 2. d4 Rh6", "Bo", "Ann") for number in range(30))
+    page.evaluate("(pgn) => chessGpt.addPlayer(pgn, 'Ann')", games)
+    page.evaluate("() => { Math.random = () => 0.5; location.hash = '#/learn?part=lines'; }")
+    page.get_by_label("Paste a PGN").fill("1. e4 e5 (1... h5 2. d4 h4 3. Nf3) 2. Nf3 *")
+    player.choose("Drill it")
+    page.get_by_label("Against").select_option(index=1)
+    player.unfold("Likeliest replies not covered")
+    expect(page.get_by_role("list", name="Not covered").get_by_role("link").first).to_contain_text("2… Rh6")
+    player.type("e4")
+    player.sees("rnbqkbnr/ppppppp1/8/7p/4P3/8/PPPP1PPP/RNBQKBNR")
+
+    player.tick("Black")
+    player.unfold("Where your games left it")
+    page.get_by_label("My games").select_option(index=1)
+    expect(page.get_by_role("list", name="Where your games left it")).to_contain_text("30 games2… Rh6 by you, not h4")
+    player.choose("Open the latest game with Rh6")
+    expect(page.locator("main[data-screen=study]")).to_contain_text("Rh6")
 
 
 def test_old_mistakes_are_judged_again_listed_and_sent_on(open_page, mock_site):

@@ -11,7 +11,7 @@ import { messageOf } from "../runtime/errors.js";
 /** Long enough to see one's own move land before it is answered or taken back. */
 const REPLY_MS = 450;
 
-/** @typedef {"start" | "checking" | "unchecked" | "hinted" | Ruling["status"]} Status */
+/** @typedef {"start" | "checking" | "unchecked" | "hinting" | "hinted" | Ruling["status"]} Status */
 /** @typedef {{ moves: readonly string[], clean: boolean, ended?: "solved" | "lost" }} Progress All that a reload needs. */
 
 /**
@@ -66,6 +66,7 @@ export class Attempt {
   async hint() {
     if (!this.asking) return;
     const { plies, status, hintsLeft } = this.view;
+    if (status !== "hinted") this.#show({ status: "hinting", note: null });
     await this.#work(async (signal) => {
       const steps = await this.#task.hints({ startFen: this.startFen, plies }, signal);
       signal.throwIfAborted();

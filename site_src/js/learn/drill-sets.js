@@ -1,4 +1,4 @@
-// A set of drills as a link or as PGN. See docs/learn.md for both formats.
+// A set of drills as a link or as PGN. See docs/storage.md for both formats.
 
 /** @import { Drill } from "../review/drills.js" */
 /** @import { Theme } from "../coach/themes.js" */
@@ -11,6 +11,9 @@ import { parseFen } from "../rules/fen.js";
 import { splitGames } from "../rules/pgn.js";
 import { messageOf } from "../runtime/errors.js";
 import { gameName } from "../storage/drills.js";
+import { textOf, withText } from "../study/notes.js";
+import { readPgn } from "../study/reading.js";
+import { lineAfter } from "../study/tree.js";
 import { lessonOf } from "./lessons.js";
 
 /** In one set. */
@@ -25,10 +28,10 @@ const words = (text) => text.split(/\s+/).filter(Boolean);
 
 /**
  * Throws the cause unless the position and the moves are legal.
- * @param {{ fen: string, solution: string[], played?: string, refutation?: string, theme?: string, title?: string }} parts
+ * @param {{ fen: string, solution: string[], played?: string, refutation?: string, theme?: string, title?: string, comment?: string }} parts
  * @returns {Drill}
  */
-function checkedDrill({ fen: given, solution, played, refutation = "", theme = "", title }) {
+function checkedDrill({ fen: given, solution, played, refutation = "", theme = "", title, comment }) {
   const fen = parseFen(given).fen();
   if (solution.length === 0) throw new Error("It has no answer.");
   const [mistake, ...replies] = played ? movesFrom(fen, [played, ...words(refutation)]) : [];
@@ -42,19 +45,20 @@ function checkedDrill({ fen: given, solution, played, refutation = "", theme = "
     nodes: 0,
     received: true,
     ...(title && { title: title.slice(0, MAX_TITLE_CHARS) }),
+    ...(comment && { comment }),
   };
 }
 
 /**
  * @template T
  * @param {readonly T[]} items
- * @param {(item: T) => Drill} read
+ * @param {(item: T, index: number) => Drill} read
  */
 function readEach(items, read) {
   if (items.length > MAX_DRILLS) throw new Error(`That holds ${items.length} drills, and the limit is ${MAX_DRILLS}.`);
   return items.map((item, index) => {
     try {
-      return read(item);
+      return read(item, index);
     } catch (cause) {
       throw new Error(`Drill ${index + 1} cannot be read. ${messageOf(cause)}`, { cause });
     }
@@ -101,7 +105,7 @@ export function parseDrillLink(fragment) {
  * @param {readonly Drill[]} drills
  */
 export function makeDrillPgn(drills) {
-  const games = drills.map(({ fen, solution, played, refutation, theme, game, title }, index) => {
+  const games = drills.map(({ fen, solution, played, refutation, theme, game, title, comment }, index) => {
     const wrong = played ? sansFrom(fen, [played, ...refutation]) : [];
     const tags = Object.entries({
       Event: title ?? `Drill ${index + 1}`,
@@ -120,7 +124,8 @@ export function makeDrillPgn(drills) {
     }).flatMap(([name, value]) => (value ? tagPair(name, value) : []));
     const variation = played ? ` (${numberedLine(fen, wrong.with(0, `${wrong[0]} $2`))})` : "";
     const right = sansFrom(fen, solution);
-    return `${tags.join("\n")}\n\n${wrapped(`${numberedLine(fen, right.with(0, right[0] + variation))} *`)}`;
+    const remark = comment ? ` {${withText([], comment)}}` : "";
+    return `${tags.join("\n")}\n\n${wrapped(`${numberedLine(fen, right.with(0, right[0] + variation))}${remark} *`)}`;
   });
   return games.join("\n");
 }
@@ -133,17 +138,24 @@ function titleOf(tags) {
   return chapter || [event.replace(NUMBERED, ""), sides.filter(Boolean).join(" – ")].filter(Boolean).join(" · ");
 }
 
+/** @type {(root: import("../study/tree.js").Node) => string} The words on its main line, as one paragraph. */
+const commentOf = (root) =>
+  words(textOf([root, ...lineAfter(root)].flatMap((node) => [...node.startingComments, ...node.comments]))).join(" ");
+
 /**
- * Throws the cause unless each game has a position and an answer.
+ * Rejects with the cause unless each game has a position and an answer.
  * @param {string} text
  */
-export function parseDrillPgn(text) {
-  return readEach(splitGames(text), (pgn) => {
+export async function parseDrillPgn(text) {
+  const games = splitGames(text);
+  const { trees } = games.length <= MAX_DRILLS && /[{;]/.test(text) ? await readPgn(text) : { trees: [] };
+  return readEach(games, (pgn, index) => {
     const { startFen, plies } = gameFromPgn(pgn);
     if (!pgn.headers.has("FEN"))
       throw new Error("It is a whole game, with no FEN tag. Import it and review it instead.");
     const [played, refutation, theme] = ["Played", "Refutation", "Theme"].map((tag) => pgn.headers.get(tag));
     const [solution, title] = [plies.map(({ uci }) => uci), titleOf(pgn.headers)];
-    return checkedDrill({ fen: startFen, solution, played, refutation, theme, title });
+    const comment = trees[index] && commentOf(trees[index].root);
+    return checkedDrill({ fen: startFen, solution, played, refutation, theme, title, comment });
   });
 }

@@ -16,8 +16,8 @@ import { lastMoveOf, whyWrong } from "./tasks.js";
 
 /** A draw is held once it has lasted so many of the player's moves. */
 export const MOVES_TO_HOLD = 15;
-/** A win is made once so many pawns' worth has been gained: a new queen, or a rook for the pawn. */
-const DECISIVE_GAIN = 4;
+/** A win is made once a capture or a promotion leaves the player so many pawns' worth ahead: a whole rook. */
+const DECISIVE_LEAD = 5;
 /** Below this the goal is gone. With so few pieces Stockfish gives a draw about 0, and a win several pawns. */
 const FLOOR_CP = { win: 80, hold: -250 };
 const CANDIDATES = 4;
@@ -64,7 +64,8 @@ export function endingTask({ goal }, fen, { loadJudge, habits, random }) {
   /** @type {(line: Line) => boolean} After the other side's move. */
   function isSettled({ plies }) {
     if (goal === "hold") return plies.length >= 2 * MOVES_TO_HOLD;
-    return materialLead(plies[plies.length - 1].fen, player).points >= materialLead(fen, player).points + DECISIVE_GAIN;
+    const { points } = materialLead(plies[plies.length - 1].fen, player);
+    return points >= DECISIVE_LEAD && points > materialLead(fen, player).points;
   }
 
   return {

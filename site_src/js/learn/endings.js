@@ -161,7 +161,7 @@ export const ENDINGS = /** @type {const} */ ([
     "Mate with bishop and knight",
     "win",
     2200,
-    "8/8/8/4k3/8/8/8/1N2KB2",
+    "7k/8/5K2/4N3/8/3B4/8/8",
     "Mate can be forced only in a corner of the bishop's colour. Drive the king there along the edge, while the knight takes the squares of the other colour.",
   ],
   [

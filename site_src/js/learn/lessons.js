@@ -3,10 +3,12 @@
 /** @import { Drill } from "../review/drills.js" */
 /** @import { Stores } from "../storage/stores.js" */
 import { explain, explainBest } from "../coach/explain.js";
-import { movesFrom } from "../review/lines.js";
+import { numberedLine } from "../game/record.js";
+import { movesFrom, sansFrom } from "../review/lines.js";
 
 /** So many of the latest drills say what to practise. */
 const RECENT_DRILLS = 50;
+const DISPUTED_PLIES = 3;
 
 /**
  * @param {Drill} drill
@@ -22,6 +24,22 @@ export function lessonOf({ fen, played, solution, refutation, cleared, received 
   }
   const { text, motifs, moves } = explainBest(start, solution);
   return { text, motifs, better: played ? moves : solution, wrong: [] };
+}
+
+/**
+ * @param {Drill} drill
+ * @returns {string[]} For the screen and the sheet: the answer's moves, and then all that there is to say of it.
+ */
+export function answerOf(drill) {
+  const { fen, received, disputed, comment } = drill;
+  const { text, better, wrong } = lessonOf(drill);
+  const line = (/** @type {string[]} */ moves) => numberedLine(fen, sansFrom(fen, moves));
+  const coach = disputed
+    ? `Stockfish, in a short search, prefers ${line(disputed.slice(0, DISPUTED_PLIES))}.`
+    : wrong.length > 0
+      ? `Not ${line(wrong)}. ${text}`
+      : text;
+  return [`${received ? "The given answer is" : "Best is"} ${line(better)}.`, ...(comment ? [comment] : []), coach];
 }
 
 /**

@@ -4,7 +4,7 @@
 /** @import { Progress } from "./attempt.js" */
 /** @import { Choice } from "./followed.js" */
 /** @import { Repertoire, WholeLine } from "./repertoire.js" */
-/** @import { Habits, Task } from "./tasks.js" */
+/** @import { Habits, LoadJudge, Task } from "./tasks.js" */
 import { turnOf } from "../game/record.js";
 import { draw } from "../play/decoding.js";
 import { messageOf } from "../runtime/errors.js";
@@ -14,13 +14,16 @@ import { cardsOf, follow, keepCards } from "./followed.js";
 import { commentOf } from "./repertoire.js";
 import { nextCard } from "./schedule.js";
 import { Session } from "./session.js";
-import { lastMoveOf, setLine } from "./tasks.js";
+import { explainerOf, lastMoveOf, setLine } from "./tasks.js";
 
 /** Added to each reply's probability, so that one that nobody is known to play can still be drawn. */
 const LEAST_PROBABILITY = 1e-4;
 
 /** @type {(line: WholeLine) => string[]} */
 const movesOf = ({ nodes }) => nodes.map(({ uci }) => uci);
+
+/** @type {(san: string) => string} */
+const unlisted = (san) => `${san} is not in your repertoire.`;
 
 /**
  * Follows the lines move by move. Where they part on the other side's move, each has the odds that it is played.
@@ -45,8 +48,8 @@ export async function drawLine(lines, { color, habits, random, signal }) {
   return left[0];
 }
 
-/** @type {(line: WholeLine, repertoire: Repertoire) => Task} */
-function lineTask(line, repertoire) {
+/** @type {(line: WholeLine, repertoire: Repertoire, loadJudge: LoadJudge) => Task} */
+function lineTask(line, repertoire, loadJudge) {
   const { fen } = line.chapter.root;
   const task = setLine(fen, movesOf(line), turnOf(fen) === repertoire.color ? 0 : 1);
   return {
@@ -60,6 +63,10 @@ function lineTask(line, repertoire) {
         { text: `Play ${san}.`, arrows: [{ uci, kind: "good" }] },
       ];
     },
+    async explain(tried, signal) {
+      const why = await explainerOf(loadJudge)(tried, signal);
+      return why?.shows ? { ...why, text: `${unlisted(lastMoveOf(tried).san)} ${why.text}` } : null;
+    },
     rule(tried) {
       const [ruling, { fen: from, uci, san }, { length }] = [task.rule(tried), lastMoveOf(tried), tried.plies];
       if (ruling.status !== "wrong") {
@@ -70,8 +77,7 @@ function lineTask(line, repertoire) {
           .join("\n");
         return { ...ruling, note: text ? { text } : null };
       }
-      if (!repertoire.at(from)?.moves.has(uci))
-        return { status: "wrong", note: { text: `${san} is not in your repertoire.` } };
+      if (!repertoire.at(from)?.moves.has(uci)) return { status: "wrong", note: { text: unlisted(san) } };
       return { status: "other", note: { text: `${san} is in your repertoire too, but this line has another move.` } };
     },
   };
@@ -83,23 +89,23 @@ export class LineSession extends Session {
   wasDue = true;
   #drawing = new AbortController();
   #random;
+  #loadJudge;
 
   /**
-   * From now on its lines count toward the daily set.
    * @param {Stores} storage
-   * @param {{ choice: Choice, repertoire: Repertoire, habits: Habits, random: () => number }} parts
+   * @param {{ choice: Choice, repertoire: Repertoire, habits: Habits, loadJudge: LoadJudge, random: () => number }} parts
    */
-  constructor(storage, { choice, repertoire, habits, random }) {
+  constructor(storage, { choice, repertoire, habits, loadJudge, random }) {
     super(storage, "lines");
     this.choice = choice;
     this.repertoire = repertoire;
     this.habits = habits;
     this.#random = random;
+    this.#loadJudge = loadJudge;
     // The schedules of lines that the study no longer has would be counted.
     const [cards, keys] = [Object.entries(cardsOf(storage, choice)), new Set(repertoire.lines.map(({ key }) => key))];
     const kept = cards.filter(([key]) => keys.has(key));
     if (kept.length < cards.length) keepCards(storage, choice, Object.fromEntries(kept));
-    follow(storage, choice.study, { color: choice.color, player: choice.player, total: keys.size });
   }
 
   /** @returns {{ repeats: WholeLine[], fresh: WholeLine[], nextAt: number }} Those due, those never tried, and when the next comes due. */
@@ -113,11 +119,13 @@ export class LineSession extends Session {
     };
   }
 
-  /** Goes on with this tab's line, or else sets one that is due. */
+  /** Goes on with this tab's line, or else sets one that is due. From now on its lines count toward the daily set. */
   async resume() {
+    const { study, color, player } = this.choice;
+    follow(this.storage, study, { color, player, total: this.repertoire.lines.length });
     if (this.current.peek()) return;
     const { id, progress } = this.place;
-    const line = this.repertoire.lines.find(({ key }) => key === id);
+    const line = this.repertoire.lines.find((line) => this.#idOf(line) === id);
     if (line) this.#set(line, progress);
     else await this.next();
   }
@@ -144,12 +152,17 @@ export class LineSession extends Session {
     this.#set(line);
   }
 
+  /** @param {WholeLine} line Against another rival, a line is drawn anew. */
+  #idOf({ key }) {
+    return `${this.choice.study} ${this.choice.player} ${key}`;
+  }
+
   /** @type {(line: WholeLine, progress?: Progress) => void} */
   #set(line, progress) {
     const onResult = (/** @type {boolean} */ clean) => {
       const cards = cardsOf(this.storage, this.choice);
       keepCards(this.storage, this.choice, { ...cards, [line.key]: nextCard(cards[line.key], clean, Date.now()) });
     };
-    this.begin(line, lineTask(line, this.repertoire), { id: line.key, progress, onResult });
+    this.begin(line, lineTask(line, this.repertoire, this.#loadJudge), { id: this.#idOf(line), progress, onResult });
   }
 }

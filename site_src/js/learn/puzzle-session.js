@@ -1,12 +1,16 @@
 // Solving puzzles near the player's rating, one after another.
 
+/** @import { Line } from "../review/engine.js" */
 /** @import { Stores } from "../storage/stores.js" */
-/** @import { Progress } from "./attempt.js" */
+/** @import { Attempt, Progress } from "./attempt.js" */
 /** @import { PuzzleRecord } from "./puzzle-record.js" */
 /** @import { Puzzle } from "./puzzles.js" */
-/** @import { LoadJudge } from "./tasks.js" */
+/** @import { LoadJudge, Task } from "./tasks.js" */
+import { explainBest, ideaOf } from "../coach/explain.js";
+import { hintSteps } from "../coach/hints.js";
 import { messageOf } from "../runtime/errors.js";
 import { lineOf } from "./attempt.js";
+import { hintOf } from "./puzzle-themes.js";
 import { choosePuzzle } from "./puzzles.js";
 import { Session } from "./session.js";
 import { explainerOf, setLine } from "./tasks.js";
@@ -56,6 +60,38 @@ export class PuzzleSession extends Session {
     this.#set({ puzzle, reason: met.has(puzzle.id) ? `You have met every ${kind}` : distance });
   }
 
+  /** @type {(attempt: Attempt, signal: AbortSignal) => Promise<string>} What its solution does, once it is solved. */
+  async lesson({ startFen, progress, player }, signal) {
+    const [first, ...played] = progress.moves;
+    const line = lineOf(startFen, [first]);
+    return explainBest(line, await this.#toThePoint(line, played, signal), { you: player }).text;
+  }
+
+  /**
+   * A puzzle ends with its last hard move, which may come before anything is won. Stockfish then plays on.
+   * @type {(line: Line, moves: string[], signal: AbortSignal) => Promise<string[]>}
+   */
+  async #toThePoint(line, moves, signal) {
+    if (ideaOf(line, moves).combination) return moves;
+    const judge = await this.#loadJudge(line.startFen).catch(() => null);
+    if (!judge || judge.caveat) return moves;
+    const end = lineOf(line.startFen, [...line.plies.map(({ uci }) => uci), ...moves]);
+    return [...moves, ...(await judge.evaluate(end, { signal, urgent: true })).line];
+  }
+
+  /** @type {(puzzle: Puzzle) => Task} */
+  #taskOf({ fen, moves, themes }) {
+    return {
+      ...setLine(fen, moves, 1),
+      explain: explainerOf(this.#loadJudge),
+      hints: async (line, signal) => {
+        const onward = await this.#toThePoint(line, moves.slice(line.plies.length), signal);
+        const steps = hintSteps(line, onward);
+        return ideaOf(line, onward).combination ? steps : steps.with(0, { text: hintOf(themes), arrows: [] });
+      },
+    };
+  }
+
   /** @type {(offer: Offer, progress?: Progress) => void} */
   #set(offer, progress) {
     const { id, fen, moves } = offer.puzzle;
@@ -63,8 +99,7 @@ export class PuzzleSession extends Session {
     const onResult = (/** @type {boolean} */ clean) => ({ ...offer, change: this.record.note(offer.puzzle, clean) });
     try {
       lineOf(fen, moves);
-      const task = { ...setLine(fen, moves, 1), explain: explainerOf(this.#loadJudge) };
-      this.begin(offer, task, { id, progress, onResult });
+      this.begin(offer, this.#taskOf(offer.puzzle), { id, progress, onResult });
       this.caveat.value = "";
     } catch (error) {
       this.show(null);

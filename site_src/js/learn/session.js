@@ -1,4 +1,4 @@
-// One task after another: the one on the board outlasts a reload, and each that is solved counts toward the daily set.
+// One task after another: the one on the board outlasts a reload, and each that is tried counts toward the daily set.
 
 /** @import { Stores } from "../storage/stores.js" */
 /** @import { Progress } from "./attempt.js" */
@@ -47,9 +47,10 @@ export class Session {
     /** @type {(now: Progress, before: Progress) => void} */
     const onChange = (now, before) => {
       this.storage.tab.write(this.#key, { id, progress: now });
-      if (before.clean && (now.ended || !now.clean))
-        this.current.value = { item: onResult(now.clean) ?? item, attempt };
-      if (now.ended === "solved") countToday(this.storage, this.#kind, Date.now());
+      if (!before.clean || (now.clean && !now.ended)) return;
+      this.current.value = { item: onResult(now.clean) ?? item, attempt };
+      // A miss ends its being due just as a solution does, so both count.
+      countToday(this.storage, this.#kind, Date.now());
     };
     const attempt = new Attempt(task, onChange, progress);
     this.show({ item, attempt });

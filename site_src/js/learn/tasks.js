@@ -69,8 +69,10 @@ export function whyWrong(tried, verdict) {
 
 /** @type {(loadJudge: LoadJudge) => NonNullable<Task["explain"]>} Only Stockfish's lines are sound enough to explain. */
 export const explainerOf = (loadJudge) => async (tried, signal) => {
-  const { fen, uci } = lastMoveOf(tried);
+  const { fen, uci, san } = lastMoveOf(tried);
   const judge = await loadJudge(fen);
-  const verdict = judge.caveat ? null : await judge.attempt(fen, uci, { signal, exact: true });
-  return verdict && verdict.quality !== "good" ? whyWrong(tried, verdict) : null;
+  if (judge.caveat) return null;
+  const verdict = await judge.attempt(fen, uci, { signal, exact: true });
+  if (verdict.quality !== "good") return whyWrong(tried, verdict);
+  return { text: `A short search finds no fault with ${san}, but another move is wanted.` };
 };

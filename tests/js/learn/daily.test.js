@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 
 import { countToday, dailySet } from "../../../site_src/js/learn/daily.js";
+import { DrillSession } from "../../../site_src/js/learn/drill-session.js";
 import { follow } from "../../../site_src/js/learn/followed.js";
 import { mistakeThemes } from "../../../site_src/js/learn/lessons.js";
 import { newDrill, openTab } from "../support/saving.js";
@@ -26,6 +27,19 @@ test("the set holds what is due, up to a limit, with puzzles and an ending", asy
   assert.equal(await labels(), "1 drill, 3 lines, 3 puzzles, 1 ending");
   await storage.studies.remove(["study"]);
   assert.equal(await labels(), "1 drill, 3 puzzles, 1 ending");
+});
+
+test("a drill that is missed stays in the set, and counts once", async () => {
+  const { storage } = openTab();
+  await storage.drills.add([{ ...FORK, nodes: 1e6 }]);
+  const session = new DrillSession(storage);
+  await session.resume();
+  const { attempt } = session.current.value;
+  for (const act of [() => attempt.hint(), () => attempt.play("d5c7")]) {
+    await act();
+    const [{ kind, done, total }] = (await dailySet(storage, Date.now())).steps;
+    assert.deepEqual([kind, done, total], ["drills", 1, 1]);
+  }
 });
 
 test("a finished set stays so until midnight, and the streak ends with a day missed", async () => {

@@ -12,15 +12,15 @@ import {
   parseDrillLink,
   parseDrillPgn,
 } from "../../../site_src/js/learn/drill-sets.js";
-import { lessonOf } from "../../../site_src/js/learn/lessons.js";
+import { answerOf, lessonOf } from "../../../site_src/js/learn/lessons.js";
 import { graded } from "../../../site_src/js/learn/schedule.js";
-import { drillOf, gameOf, needsJudging } from "../../../site_src/js/review/drills.js";
+import { drillOf, gameOf, needsJudging, studyParams } from "../../../site_src/js/review/drills.js";
 import { Judge } from "../../../site_src/js/review/judge.js";
 import { MATE } from "../../../site_src/js/rules/score.js";
 import { dueAt } from "../../../site_src/js/storage/drills.js";
 import { startEngine, THEORY } from "../support/engine.js";
 import { NAME } from "../support/games.js";
-import { newDrill, openTab } from "../support/saving.js";
+import { newDrill, newGame, openTab } from "../support/saving.js";
 import { MemoryArea } from "../support/storage.js";
 
 const engine = startEngine();
@@ -178,7 +178,7 @@ test("drills are listed by theme and by game", async () => {
   assert.deepEqual(await drills.inUse(["missedMate", "allowedMate"]), ["allowedMate"]);
 });
 
-test("a set goes through a link and through PGN, which another reader also takes", () => {
+test("a set goes through a link and through PGN, which another reader also takes", async () => {
   const set = {
     fen: "8/P6k/8/8/8/8/8/K7 w - - 0 60",
     played: null,
@@ -195,19 +195,22 @@ test("a set goes through a link and through PGN, which another reader also takes
     received: true,
   }));
   assert.deepEqual(parseDrillLink(new URL(makeDrillLink([DRILL, set]), "https://example.org/").hash), received);
-  assert.deepEqual(parseDrillPgn(makeDrillPgn([DRILL, set])), received);
+  assert.deepEqual(await parseDrillPgn(makeDrillPgn([DRILL, set])), received);
   const other = new Chess();
   other.loadPgn(makeDrillPgn([{ ...DRILL, game: null }]));
   assert.deepEqual(other.history(), ["g6", "Qf3"]);
 });
 
-test("a drill's title is whatever heads its game", () => {
-  const titles = [
+test("a drill's title is whatever heads its game", async () => {
+  const sets = [
     '[Event "Pins"]\n[White "Exercise 3"]\n[Black "?"]',
     '[Event "A: B"]\n[ChapterName "B"]',
     '[Event "Drill 7"]',
-  ].map((tags) => parseDrillPgn(`${tags}\n[FEN "${LADDER.fen}"]\n\n1. Rd8# *`)[0].title);
-  assert.deepEqual(titles, ["Pins · Exercise 3", "B", undefined]);
+  ].map((tags) => parseDrillPgn(`${tags}\n[FEN "${LADDER.fen}"]\n\n1. Rd8# *`));
+  assert.deepEqual(
+    (await Promise.all(sets)).map(([{ title }]) => title),
+    ["Pins · Exercise 3", "B", undefined],
+  );
 });
 
 test("a waiting move does not solve a mate, and the answer that was given always does", async () => {
@@ -218,8 +221,8 @@ test("a waiting move does not solve a mate, and the answer that was given always
     [pgn("7k/8/5K2/8/8/8/8/R7 w", "1. Kg6 Kg8 2. Ra8#"), "f6f7", "solved"],
     [pgn("b2r3r/k4p1p/p2q1np1/NppP4/3p1Q2/P4PPB/1PP4P/1K1RR3 w", "1. Rxd4 cxd4 2. Re7+"), "d1d4", "solved"],
   ];
-  for (const [drills, uci, status] of cases) {
-    const tab = openTab();
+  for (const [reading, uci, status] of cases) {
+    const [drills, tab] = [await reading, openTab()];
     await tab.storage.drills.add(drills);
     const session = sessionOf(tab);
     await session.resume();
@@ -227,6 +230,45 @@ test("a waiting move does not solve a mate, and the answer that was given always
     const [{ solution }] = await tab.storage.drills.list();
     assert.deepEqual([session.current.value.attempt.view.status, solution], [status, drills[0].solution]);
   }
+});
+
+test("a sender's comments go with the answer, and out again as PGN", async () => {
+  const head = `[FEN "${LADDER.fen}"]\n\n`;
+  const drills = await parseDrillPgn(
+    `${head}1. Rd8# *\n\n${head}{No\nluft. [%csl Rg8]} 1. Rd8# {Well done!} (1. Kb1 {Slow.}) *`,
+  );
+  assert.deepEqual(
+    drills.map(({ comment }) => comment),
+    [undefined, "No luft. Well done!"],
+  );
+  assert.deepEqual(answerOf(drills[1]).slice(0, 2), ["The given answer is 1. Rd8#.", "No luft. Well done!"]);
+  assert.deepEqual(await parseDrillPgn(makeDrillPgn(drills)), drills);
+});
+
+test("an answer says which move was the mistake, or where Stockfish disagrees", () => {
+  assert.match(answerOf(DRILL).join(" "), /^Best is 3\.\.\. g6.*\. Not 3\.\.\. Nf6 4\. Qxf7#\. .*king/);
+  assert.deepEqual(answerOf({ ...LADDER, played: null, received: true, solution: ["a1b1"], disputed: ["d1d8"] }), [
+    "The given answer is 1. Kb1.",
+    "Stockfish, in a short search, prefers 1. Rd8#.",
+  ]);
+});
+
+test("a drill's game opens where it is stored, and else with its ratings", async () => {
+  const { storage, archive } = openTab();
+  const rated = { ...GAME, seats: { w: personSeat("Ann", 1410), b: personSeat("Tomas", 1380) } };
+  const drill = drillOf(rated, VERDICT, 0, { id: "study", chapter: "one" });
+  assert.match((await studyParams(storage, drill)).pgn, /WhiteElo "1410"[^]*BlackElo "1380"/);
+  await storage.studies.save({ id: "study", name: "Mine" });
+  assert.deepEqual(await studyParams(storage, drill), {
+    id: "study",
+    chapter: "one",
+    ply: 5,
+    color: "b",
+    tab: "review",
+  });
+  const own = newGame(drill.game.moves);
+  await archive.save(own);
+  assert.deepEqual(await studyParams(storage, drillOf(own, VERDICT)), { game: own.id, ply: 5, color: "b" });
 });
 
 test("a lesson's lines run to their point, however far that is", () => {
@@ -244,13 +286,13 @@ test("a lesson's lines run to their point, however far that is", () => {
   assert.deepEqual([lessonOf(missed).better, lessonOf(allowed).wrong], [moves, ["a7a6", ...moves]]);
 });
 
-test("a damaged or oversized set is refused with the cause", () => {
+test("a damaged or oversized set is refused with the cause", async () => {
   const link = makeDrillLink([DRILL, DRILL]);
   assert.throws(() => parseDrillLink(link.slice(0, link.lastIndexOf("g7g6"))), /Drill 2 cannot be read/);
   assert.throws(() => parseDrillLink(link.replace("v=1", "v=2")), /format 2/);
   assert.throws(() => parseDrillLink(link.replace("g7g6", "g7g3")), /Drill 1 cannot be read.*g7g3/);
   assert.throws(() => makeDrillLink(Array(300).fill(DRILL)), /300 drills are too many/);
-  assert.throws(() => parseDrillPgn("1. e4 *\n\n".repeat(MAX_DRILLS + 1)), /10001 drills, and the limit is 10000/);
-  assert.throws(() => parseDrillPgn("1. e4 e5 *"), /no FEN tag/);
-  assert.throws(() => parseDrillPgn(DRILL.fen), /no answer/);
+  await assert.rejects(parseDrillPgn("1. e4 *\n\n".repeat(MAX_DRILLS + 1)), /10001 drills, and the limit is 10000/);
+  await assert.rejects(parseDrillPgn("1. e4 e5 *"), /no FEN tag/);
+  await assert.rejects(parseDrillPgn(DRILL.fen), /no answer/);
 });

@@ -57,11 +57,13 @@ test("the other side plays what people do, unless it throws the game away", asyn
   assert.deepEqual([attempt.view.status, attempt.progress.moves], ["right", ["a3g3", "h2b2"]]);
 });
 
-test("an ending is won with a new queen, and held by a draw on the board", async () => {
+test("an ending is won with a new queen or their last pawn, and held by a draw on the board", async () => {
   const won = playing("king-on-sixth", "e6d6 e8d8 e5e6 d8e8 e6e7 e8f7 d6d7 f7f6");
   const held = playing("rook-pawn", "e1f1 g4g3 f1g1 h3h2 g1h1 g3g4");
-  await Promise.all([won.play("e7e8q"), held.play("h1h2")]);
-  assert.deepEqual([won.view.status, held.view.status, won.progress.clean], ["solved", "solved", true]);
+  const taken = playing("rook-against-pawn", "f2e2 c4b5 e2d3 b5b6");
+  await Promise.all([won.play("e7e8q"), held.play("h1h2"), taken.play("d3d4")]);
+  for (const { view, progress } of [won, held, taken])
+    assert.deepEqual([view.status, progress.clean], ["solved", true]);
 });
 
 test("endings suit the rating, and one that was missed is back on the next day", async () => {

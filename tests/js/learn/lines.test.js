@@ -1,14 +1,16 @@
 import assert from "node:assert/strict";
-import { test } from "node:test";
+import { after, test } from "node:test";
 
 import { departuresOf, gapsIn } from "../../../site_src/js/learn/coverage.js";
-import { followed } from "../../../site_src/js/learn/followed.js";
+import { follow, followed } from "../../../site_src/js/learn/followed.js";
 import { rivalsHabits } from "../../../site_src/js/learn/habits.js";
 import { drawLine, LineSession } from "../../../site_src/js/learn/line-session.js";
 import { readChapters, Repertoire, sideOf } from "../../../site_src/js/learn/repertoire.js";
+import { Judge } from "../../../site_src/js/review/judge.js";
 import { START_FEN } from "../../../site_src/js/rules/position.js";
 import { readImport } from "../../../site_src/js/study/reading.js";
 import { makeStudy } from "../../../site_src/js/study/record.js";
+import { startEngine, THEORY } from "../support/engine.js";
 import { seededRandom } from "../support/games.js";
 import { openTab } from "../support/saving.js";
 
@@ -22,6 +24,9 @@ const PLAYED = {
   "e4 c5 Nf3": { b8c6: 0.6, d7d6: 0.4 },
 };
 const { signal } = new AbortController();
+const engine = startEngine();
+after(() => engine.close(new Error("The tests are over.")));
+const loadJudge = async () => new Judge(engine, THEORY);
 
 const sans = (plies) => plies.map(({ san }) => san).join(" ");
 const habits = async ({ plies }) =>
@@ -34,7 +39,7 @@ const linesOf = ({ lines }) => lines.map(({ nodes }) => sans(nodes));
 async function drilling(pgn, tab = openTab(), color = "w") {
   const choice = { study: "study", color, player: null };
   const repertoire = await repertoireOf(pgn, color);
-  const session = new LineSession(tab.storage, { choice, repertoire, habits, random: () => 0 });
+  const session = new LineSession(tab.storage, { choice, repertoire, habits, loadJudge, random: () => 0 });
   await session.resume();
   return { session, attempt: session.current.value?.attempt, tab };
 }
@@ -111,6 +116,21 @@ test("a line is played whole with its comments, and another move of the repertoi
   await reloaded.play("g1f3");
   await session.next();
   assert.deepEqual([reloaded.view.status, sans(session.current.value.item.nodes)], ["solved", "e4 c5 c3"]);
+});
+
+test("a move outside the repertoire is explained if it is a mistake as well", async () => {
+  const { attempt } = await drilling("1. e4 e5 2. Nf3 *");
+  for (const uci of ["e2e4", "f1a6"]) await attempt.play(uci);
+  assert.match(attempt.view.note.text, /^Ba6 is not in your repertoire\. .*bishop/);
+});
+
+test("a repertoire that was dropped counts again once it is opened", async () => {
+  const { session, tab } = await drilling("1. e4 *");
+  await tab.storage.studies.save(await studyOf("1. e4 *"));
+  follow(tab.storage, "study", null);
+  const before = await followed(tab.storage, 0);
+  await session.resume();
+  assert.deepEqual([before.length, (await followed(tab.storage, 0)).length], [0, 1]);
 });
 
 test("a line keeps its schedule when the study grows, and a missed one comes back sooner", async () => {

@@ -5,6 +5,7 @@ import { PuzzleRecord } from "../../../site_src/js/learn/puzzle-record.js";
 import { PuzzleSession } from "../../../site_src/js/learn/puzzle-session.js";
 import { choosePuzzle, parsePuzzles } from "../../../site_src/js/learn/puzzles.js";
 import { Judge } from "../../../site_src/js/review/judge.js";
+import { START_FEN } from "../../../site_src/js/rules/position.js";
 import { startEngine, THEORY } from "../support/engine.js";
 import { seededRandom } from "../support/games.js";
 import { openTab } from "../support/saving.js";
@@ -88,6 +89,27 @@ test("a wrong move is taken back and explained, a right one is answered, and a r
   await attempt.play("d5c7");
   const reloaded = solving(FORK, openTab(tab)).attempt;
   assert.deepEqual([sans(attempt), sans(reloaded), reloaded.progress.clean], ["a6 Nc7+ Kd7", "a6 Nc7+ Kd7", false]);
+});
+
+test("a puzzle that ends before its point is hinted and explained by what follows", async () => {
+  const { attempt, session } = solving({ ...FORK, moves: ["a7a6", "d5c7"] });
+  await attempt.hint();
+  assert.match(attempt.view.note.text, /two things/);
+  await attempt.play("d5c7");
+  assert.match(await session.lesson(attempt, new AbortController().signal), /rook.*Nxa8/);
+});
+
+test("where the coach sees no combination, the first hint is the puzzle's theme", async () => {
+  const themes = ["endgame", "pawnEndgame", "defensiveMove"];
+  const { attempt } = solving({ ...FORK, fen: "8/8/8/4k3/4p3/8/4K3/8 b - - 0 1", moves: ["e5d4", "e2d2"], themes });
+  await attempt.hint();
+  assert.equal(attempt.view.note.text, "Think of: defensive move.");
+});
+
+test("a sound move that is not the answer is told from a mistake", async () => {
+  const { attempt } = solving({ ...FORK, fen: START_FEN, moves: ["e2e4", "e7e5"] });
+  await attempt.play("c7c5");
+  assert.match(attempt.view.note.text, /no fault with c5/);
 });
 
 test("the rating finds a solver's strength from far off", () => {

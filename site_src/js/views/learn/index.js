@@ -49,7 +49,7 @@ export function Screen({ app, params }) {
  * @param {Parcel} parcel
  */
 export async function receive(app, { link, pgn = "" }) {
-  const drills = link ? parseDrillLink(link) : parseDrillPgn(pgn);
+  const drills = link ? parseDrillLink(link) : await parseDrillPgn(pgn);
   const set = counted(drills.length, "drill");
   go("learn", { part: "mistakes" });
   const text = "They join your own, and come back on the same schedule.";

@@ -20,7 +20,7 @@ import { go, href, setParams } from "../router.js";
 import { Repertoires } from "./repertoires.js";
 import { loadLineSession } from "./sessions.js";
 import { Departures, Gaps, placeIn } from "./shortfalls.js";
-import { againOn, DAY, hasEnded, TaskCard, TaskLayout } from "./task.js";
+import { againOn, DAY, hasEnded, StepOver, TaskCard, TaskLayout } from "./task.js";
 
 /** In the address, as `player`: people of the user's rating, though it was a rival last time. */
 const PEOPLE = "people";
@@ -89,12 +89,14 @@ function Drilling({ app, params, daily }) {
           after: { label: "Study it", onClick: () => go("study", placeIn(choice, line)) },
           daily,
         })
-      : h(
-          Empty,
-          { title: "All done for now" },
-          due === 0 && h("p", { class: "small" }, `The next line is due on ${DAY.format(nextAt)}.`),
-          h(Button, { kind: "soft", onClick: () => session.next({ any: true }) }, "Practise anyway"),
-        );
+      : daily
+        ? h(StepOver, { onNext: () => daily.advance(next) })
+        : h(
+            Empty,
+            { title: "All done for now" },
+            due === 0 && h("p", { class: "small" }, `The next line is due on ${DAY.format(nextAt)}.`),
+            h(Button, { kind: "soft", onClick: () => session.next({ any: true }) }, "Practise anyway"),
+          );
   return h(
     TaskLayout,
     { app, daily, attempt, side: choice.color },

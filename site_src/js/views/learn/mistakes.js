@@ -4,10 +4,9 @@
 /** @import { PartProps } from "./task.js" */
 import { h } from "preact";
 import { useLayoutEffect, useMemo, useState } from "preact/hooks";
-import { numberedLine, turnOf } from "../../game/record.js";
-import { lessonOf } from "../../learn/lessons.js";
+import { turnOf } from "../../game/record.js";
+import { answerOf } from "../../learn/lessons.js";
 import { studyParams } from "../../review/drills.js";
-import { sansFrom } from "../../review/lines.js";
 import { COLOR_NAMES } from "../../rules/moves.js";
 import { Button, ErrorText } from "../controls.js";
 import { Empty } from "../layout.js";
@@ -15,25 +14,13 @@ import { go, href } from "../router.js";
 import { useStored } from "../stored.js";
 import { DrillList } from "./drill-list.js";
 import { drillSessionOf } from "./sessions.js";
-import { againOn, DAY, hasEnded, TaskCard, TaskLayout } from "./task.js";
-
-const DISPUTED_PLIES = 3;
+import { againOn, DAY, hasEnded, StepOver, TaskCard, TaskLayout } from "./task.js";
 
 /** @param {Drill} drill */
 function taskOf({ fen, played, game, received }) {
   const side = COLOR_NAMES[turnOf(fen)];
   const who = game ? (turnOf(fen) === "w" ? game.white : game.black) : received ? side : "You";
   return played ? `${who} played ${played} here. Find a better move for ${side}.` : `Find the best move for ${side}.`;
-}
-
-/** @param {Drill} drill */
-function answerOf(drill) {
-  const { fen, received, disputed } = drill;
-  const { text, better } = lessonOf(drill);
-  const line = (/** @type {string[]} */ moves) => numberedLine(fen, sansFrom(fen, moves));
-  if (disputed)
-    return `The given answer is ${line(better)}. Stockfish, in a short search, prefers ${line(disputed.slice(0, DISPUTED_PLIES))}.`;
-  return `${received ? "The given answer is" : "Best is"} ${line(better)}. ${text}`;
 }
 
 /** @param {PartProps} props */
@@ -50,7 +37,7 @@ export function Mistakes({ app, daily }) {
   }, []);
   const { item: drill, attempt = null } = session.current.value ?? {};
   const solved = attempt?.view.status === "solved";
-  const lesson = useMemo(() => solved && drill && answerOf(drill), [solved, drill]);
+  const lesson = useMemo(() => solved && drill && answerOf(drill).join("\n"), [solved, drill]);
   const due = (counts?.due ?? 0) + session.unstored.length;
 
   let card = null;
@@ -70,7 +57,8 @@ export function Mistakes({ app, daily }) {
       daily,
     });
   } else if (counts && resumed) {
-    card = h(Rest, { ...counts, practise: () => session.next() });
+    const practise = () => session.next();
+    card = daily ? h(StepOver, { onNext: () => daily.advance(practise) }) : h(Rest, { ...counts, practise });
   }
   return h(
     TaskLayout,

@@ -4,11 +4,10 @@
 /** @import { PuzzleSession, Wanted } from "../../learn/puzzle-session.js" */
 /** @import { Daily, PartProps } from "./task.js" */
 import { Fragment, h } from "preact";
-import { useMemo, useState } from "preact/hooks";
-import { explainBest } from "../../coach/explain.js";
-import { lineOf } from "../../learn/attempt.js";
+import { useState } from "preact/hooks";
 import { mistakeThemes } from "../../learn/lessons.js";
 import { PROVISIONAL_DEVIATION } from "../../learn/puzzle-record.js";
+import { isTelling, themeName } from "../../learn/puzzle-themes.js";
 import { COLOR_NAMES } from "../../rules/moves.js";
 import { messageOf } from "../../runtime/errors.js";
 import { Button, ErrorText, Progress, Select } from "../controls.js";
@@ -28,19 +27,6 @@ const DIFFICULTIES = [
 ];
 /** As a theme: those of the player's own mistakes. */
 const OWN = "my mistakes";
-/** These say nothing of how a puzzle is solved. */
-const PLAIN_THEMES = /^(short|long|veryLong|oneMove|advantage|crushing|equality|mate|opening|middlegame|endgame)$/;
-/** @type {Record<string, string>} */
-const SPELLINGS = { attackingF2F7: "Attacking f2 or f7", xRayAttack: "X-ray attack", underPromotion: "Underpromotion" };
-
-/** "mateIn2" is "Mate in 2". @param {string} theme */
-const themeName = (theme) =>
-  Object.hasOwn(SPELLINGS, theme)
-    ? SPELLINGS[theme]
-    : theme
-        .replace(/(?<=[a-z])(?=[A-Z\d])/g, " ")
-        .toLowerCase()
-        .replace(/^./, (first) => first.toUpperCase());
 
 /** @param {PuzzleSession} session */
 const themesOf = ({ puzzles }) => [...new Set(puzzles.flatMap(({ themes }) => themes))].sort();
@@ -54,7 +40,7 @@ const themesOf = ({ puzzles }) => [...new Set(puzzles.flatMap(({ themes }) => th
 async function open(app, daily) {
   const session = await loadPuzzleSession(app, daily ? "daily-puzzles" : "puzzles");
   const themes = themesOf(session);
-  const own = (await mistakeThemes(app.storage)).filter((theme) => themes.includes(theme) && !PLAIN_THEMES.test(theme));
+  const own = (await mistakeThemes(app.storage)).filter((theme) => themes.includes(theme) && isTelling(theme));
   function wanted() {
     const { offset, theme } = daily ? { offset: 0, theme: OWN } : choicesOf(app).peek();
     const drawn = theme === OWN ? own[Math.floor(Math.random() * own.length)] : theme;
@@ -118,14 +104,11 @@ function Panel({ app, daily, session, themes, own, wanted }) {
 }
 
 /** @param {{ session: PuzzleSession, next: () => void, daily?: Daily, own: string[] }} props */
-function Card({ session: { current, caveat }, next, daily, own }) {
+function Card({ session, next, daily, own }) {
+  const { current, caveat } = session;
   const { item, attempt } = current.value ?? {};
   const solved = attempt?.view.status === "solved";
-  const lesson = useMemo(() => {
-    if (!solved) return null;
-    const [first, ...played] = attempt.progress.moves;
-    return explainBest(lineOf(attempt.startFen, [first]), played, { you: attempt.player }).text;
-  }, [attempt, solved]);
+  const { value: lesson } = useAsync((signal) => solved && session.lesson(attempt, signal), [attempt, solved]);
   if (!item || !attempt)
     return h(Fragment, null, h(ErrorText, null, caveat.value), h(Button, { onClick: next }, "Next puzzle"));
   const { puzzle, reason, change } = item;
@@ -135,10 +118,7 @@ function Card({ session: { current, caveat }, next, daily, own }) {
   const facts = solved
     ? [
         puzzle.rating && `Rated ${puzzle.rating}`,
-        puzzle.themes
-          .filter((theme) => !PLAIN_THEMES.test(theme))
-          .map(themeName)
-          .join(", "),
+        puzzle.themes.filter(isTelling).map(themeName).join(", "),
         change === null && puzzle.rating && "Not counted, as you had tried it before",
       ]
     : [shared && `${themeName(shared)}, as in your own mistakes`, reason];

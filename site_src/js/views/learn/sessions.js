@@ -84,6 +84,7 @@ export async function loadLineSession(app, wanted) {
     (await playerService().tree(rival.id, opposite(color), fen)).moves;
   const habits = remembering(rival ? rivalsHabits(theirs, people) : people);
   const choice = { study: study.id, color, player: rival?.id ?? null };
-  made.lines = { of: of(), session: new LineSession(app.storage, { choice, repertoire, habits, random: Math.random }) };
+  const parts = { choice, repertoire, habits, loadJudge: judgeOf(app), random: Math.random };
+  made.lines = { of: of(), session: new LineSession(app.storage, parts) };
   return made.lines.session;
 }

@@ -53,7 +53,7 @@ export function Sharing({ app, any, ticked, chosen }) {
   const onFiles = (/** @type {File[]} */ files) =>
     attempt(async () => {
       const texts = await textsOf(files);
-      if (texts) await addDrills(app, texts.flatMap(parseDrillPgn));
+      if (texts) await addDrills(app, (await Promise.all(texts.map(parseDrillPgn))).flat());
     });
   const going = ticked > 0 ? `The ${counted(ticked, "ticked drill")}` : "All in the list below, unless you tick some,";
 

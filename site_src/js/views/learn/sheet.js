@@ -2,9 +2,8 @@
 
 /** @import { Drill } from "../../review/drills.js" */
 import { h } from "preact";
-import { numberedLine, turnOf } from "../../game/record.js";
-import { lessonOf } from "../../learn/lessons.js";
-import { sansFrom } from "../../review/lines.js";
+import { turnOf } from "../../game/record.js";
+import { answerOf } from "../../learn/lessons.js";
 import { COLOR_NAMES } from "../../rules/moves.js";
 import { gameName } from "../../storage/drills.js";
 import { diagram, printPages } from "../printing.js";
@@ -13,9 +12,8 @@ const MAX_DIAGRAMS = 2000;
 
 /** @param {Drill} drill */
 function answer(drill) {
-  const { text, better, wrong } = lessonOf(drill);
-  const line = (/** @type {string[]} */ moves) => numberedLine(drill.fen, sansFrom(drill.fen, moves));
-  return h("li", null, h("b", null, line(better)), wrong.length > 0 && ` Not ${line(wrong)}.`, ` ${text}`);
+  const [moves, ...words] = answerOf(drill);
+  return h("li", null, h("b", null, moves), ` ${words.join(" ")}`);
 }
 
 /** @param {readonly Drill[]} drills */

@@ -18,7 +18,7 @@ import { dueAt } from "../../storage/drills.js";
 import { Board } from "../board/index.js";
 import { Button } from "../controls.js";
 import { Icon, Piece } from "../icons.js";
-import { BoardLayout } from "../layout.js";
+import { BoardLayout, Empty } from "../layout.js";
 import { MoveInput, stepped, Stepper } from "../moves.js";
 import { playMoveSound } from "../sound.js";
 import { announce, spokenMove } from "../speech.js";
@@ -105,6 +105,7 @@ export function TaskLayout({ app, daily, attempt, fen: resting = START_FEN, side
 const promptOf = ({ view, progress }, task) =>
   ({
     start: task,
+    hinting: "Looking for a hint…",
     hinted: task,
     checking: "Checking your move…",
     unchecked: "That could not be checked. Try it again.",
@@ -178,6 +179,10 @@ export function TaskCard({ attempt, player, task, lesson, facts, nextLabel, onNe
     ),
   );
 }
+
+/** @param {{ onNext: () => unknown }} props For a step of the daily set that turns out to have no task left. */
+export const StepOver = ({ onNext }) =>
+  h(Empty, { title: "Nothing more is due here" }, h(Button, { kind: "primary", onClick: onNext }, "Next"));
 
 /** @param {{ card?: CardInput, cleared?: boolean, solved?: boolean }} props When something that is scheduled comes back. */
 export function Standing({ card, cleared, solved }) {
