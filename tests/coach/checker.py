@@ -232,6 +232,7 @@ CHECKS: dict[str, Callable[[Claim], bool]] = {
             else c.move.from_square in SquareSet.between(*c.men)
         )
     ),
+    "doubleCheck": lambda c: c.after.checkers() == SquareSet([c.men[0], c.to]),
     "trappedPiece": trapped,
     "capturingDefender": lambda c: (
         c.square in c.before.attacks(c.men[0]) and c.after.color_at(c.men[0]) != (not c.mover)

@@ -11,6 +11,7 @@ const BEARING = [
   "fork",
   "doubleAttack",
   "discoveredAttack",
+  "doubleCheck",
   "trappedPiece",
   "chased",
   "attacks",

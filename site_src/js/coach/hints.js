@@ -15,7 +15,12 @@ const IDEAS = [
   ["Look for a way to attack two things at once.", "fork", "doubleAttack"],
   ["Look for a pin: a piece that cannot move, because of what stands behind it.", "pin", "pinnedGuard", "pins"],
   ["Look for a skewer: attack one piece, and win the one behind it.", "skewer"],
-  ["One of your pieces is in the way of another. Look for a discovered attack.", "discoveredAttack", "uncovers"],
+  [
+    "One of your pieces is in the way of another. Look for a discovered attack.",
+    "discoveredAttack",
+    "doubleCheck",
+    "uncovers",
+  ],
   ["An enemy piece is short of squares.", "trappedPiece"],
   ["One defender is holding things together. Get rid of it.", "capturingDefender", "deflection"],
   ["Think about your pawns, and how far they can go.", "promotion", "promotes", "pushesPasser"],

@@ -77,6 +77,7 @@ export class Voice {
       discoveredAttack: /^k/i.test(fact.men[1])
         ? `uncovers a check from ${first}`
         : `is a discovered attack, with ${first} aiming at ${second}`,
+      doubleCheck: `is a double check, together with ${first}, so the king must move`,
       trappedPiece: `leaves ${second} trapped, with no safe square`,
       capturingDefender: `removes ${first}, the guard of ${square}`,
       deflection: `draws ${first} away from guarding ${square}`,

@@ -26,10 +26,10 @@ import { factOf, isCastling, isCheck, origin, promotes, victimSquare } from "./f
  * - `hangingPiece`, `capture`: the taker and the taken. `promotion`: the pawn.
  * - `fork`, `doubleAttack` (where a pawn is one of two targets, or the king attacks): the attacker and its targets.
  * - `pin`, `pinnedGuard` (which cannot go to `square`), `skewer`: the attacker, the man in front and the one behind.
- * - `discoveredAttack`: the two men between which it stood. `trappedPiece`: its attacker, and the piece.
+ * - `discoveredAttack`, `doubleCheck`: the two men between which it stood. `trappedPiece`: its attacker, and the piece.
  * - `capturingDefender`, `deflection`: the man that guarded `square`.
  * @typedef {"hangingPiece" | "capture" | "promotion" | "fork" | "doubleAttack" | "pin" | "pinnedGuard" | "skewer"
- *   | "discoveredAttack" | "trappedPiece" | "capturingDefender" | "deflection"} TacticKind
+ *   | "discoveredAttack" | "doubleCheck" | "trappedPiece" | "capturingDefender" | "deflection"} TacticKind
  */
 
 /** @typedef {(step: Step, rest: readonly Step[]) => Fact | false | undefined} Finder `rest` begins with the reply. */
@@ -110,7 +110,8 @@ function discoveredAttack(step, [reply, next]) {
   if (isCastling(step)) return false;
   const king = after.kingSquare(after.turn);
   const checker = attackersOf(after, king, mover).find((square) => square !== to);
-  if (checker !== undefined) return factOf("discoveredAttack", step, [checker, king]);
+  if (checker !== undefined)
+    return factOf(reaches(after, to, king) ? "doubleCheck" : "discoveredAttack", step, [checker, king]);
   if (!next?.taken || next.from === to || next.to === reply.to || !isBetween(from, next.from, next.to)) return false;
   return holds(after, next.to, after.turn) && factOf("discoveredAttack", step, [next.from, next.to]);
 }

@@ -38,6 +38,7 @@ const THEMES = {
   pinnedGuard: ["allowedPin", "missedPin"],
   skewer: ["allowedSkewer", "missedSkewer"],
   discoveredAttack: ["allowedDiscovery", "missedDiscovery"],
+  doubleCheck: ["allowedDiscovery", "missedDiscovery"],
   trappedPiece: ["allowedTrap", "missedTrap"],
 };
 /** @type {Partial<Record<Kind, string>>} The others have their own name, or with "" none. */
@@ -66,7 +67,7 @@ export function themeOfReason(reason) {
   if (!allowed) return draw ? "allowedDraw" : reason.change?.kind === "twoForRook" ? "badTrade" : "positional";
   if (isMating(allowed)) return "allowedMate";
   if (reason.cause?.kind === "overpays") return "badTrade";
-  if (reason.cause?.kind === "brokenPin" && !allowed.key.kind.startsWith("discovered")) return "lostMaterial";
+  if (reason.cause?.kind === "brokenPin" && allowed.key.kind === "hangingPiece") return "lostMaterial";
   const piece = allowed.key.kind === "capture" && wrong[1].taken > 1 && allowed.outcome.line.length <= 3;
   return piece ? "hungPiece" : (THEMES[allowed.key.kind]?.[0] ?? "lostMaterial");
 }
