@@ -16,7 +16,10 @@ def site_config(parts: Parts, release: str) -> dict[str, Any]:
     return {
         "release": release,
         "assets": parts.app.url,
-        "models": [{"id": bot.id, "url": bot.folder.url, "manifest": asdict(bot.manifest)} for bot in parts.bots],
+        "models": [
+            {"id": bot.id, "url": bot.folder.url, "manifest": asdict(bot.manifest) | {"figures": {}}}
+            for bot in parts.bots
+        ],
         "cast": parts.cast.characters,
         "vocab": parts.data.url_of("vocab.json"),
         "runtime": {"url": runtime.url_of(packages.RUNTIME_WASM), "bytes": len(runtime.files[packages.RUNTIME_WASM])},

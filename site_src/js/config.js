@@ -4,7 +4,7 @@
  * @typedef {object} SiteModel
  * @property {string} id Unique in the site, and the same from one release to the next.
  * @property {string} url The bundle's folder, with a final slash. Its name holds the bundle's hash.
- * @property {any} manifest The bundle's manifest.json.
+ * @property {any} manifest The bundle's manifest.json, less its figures, which the first board need not wait for.
  */
 
 /**

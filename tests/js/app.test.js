@@ -199,7 +199,7 @@ test("a draw offer is taken only by a bot that stands worse", async () => {
   ]) {
     const { app, socket } = openApp({ bots: [botOf(judging({ wdl: [0.3, 0.3, 0.4], chances }))] });
     await socket.play("e4");
-    app.actions.offerDraw();
+    await app.actions.offerDraw();
     assert.equal(socket.state().result, result);
   }
 });
@@ -212,7 +212,7 @@ test("the bot offers a draw in a long, level game, and the player can take it", 
     await socket.play(legalMoves[Math.floor(random() * legalMoves.length)]);
   }
   assert.equal(socket.state().moves.length, 62);
-  assert.ok(app.actions.offerDraw());
+  assert.ok(await app.actions.offerDraw());
   assert.equal(describeOutcome(app.state.game.outcome), "Draw by agreement.");
 });
 

@@ -5,7 +5,6 @@ import { newId } from "../storage/ids.js";
 import { withClocksReset } from "./clock.js";
 import { unrated } from "./rated.js";
 import { isBegun, isPlayersTurn, lastPlayerPly, sideToMove, truncated, winFor } from "./record.js";
-import { botAcceptsDraw } from "./reply.js";
 import { seated } from "./seats.js";
 
 /** What the player can do in the game in hand. */
@@ -56,8 +55,9 @@ export class Actions {
       });
   }
 
-  /** @returns {boolean} Whether the game is now drawn. It also takes up the bot's own offer. */
-  offerDraw() {
+  /** @returns {Promise<boolean>} Whether the game is now drawn. It also takes up the bot's own offer. */
+  async offerDraw() {
+    const { botAcceptsDraw } = await import("./reply.js");
     const game = this.#referee.gameNow();
     const agreed =
       isPlayersTurn(game) && (this.#store.state.drawOffered || botAcceptsDraw(game, opposite(sideToMove(game))));

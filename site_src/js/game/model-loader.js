@@ -40,7 +40,8 @@ export class ModelLoader {
     const report = (/** @type {Partial<State>} */ patch) => this.#store.state.bot === bot && this.#store.change(patch);
     try {
       const loading = this.#cache.load(bot, (loaded, total) => report({ download: { loaded, total } }));
-      const [model, vocab] = await Promise.all([loading, this.#loadVocab()]);
+      // The code that plays a model comes with it, and not with the board.
+      const [model, vocab] = await Promise.all([loading, this.#loadVocab(), import("./reply.js")]);
       this.vocab = vocab;
       if (this.#store.state.model !== model) report({ model, download: null });
       return model;

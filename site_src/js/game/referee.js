@@ -8,7 +8,6 @@ import { messageOf } from "../runtime/errors.js";
 import { withClockSettled, withFlagChecked, withTimedMove } from "./clock.js";
 import { unrated } from "./rated.js";
 import { isBegun, isPlayersTurn, sideToMove, winFor } from "./record.js";
-import { reply } from "./reply.js";
 import { absentSeat, seated, seatedIfHarmless, situationOf } from "./seats.js";
 
 /**
@@ -144,6 +143,7 @@ export class Referee {
   async #playTurn(bot, signal) {
     try {
       const model = await this.#models.load(bot);
+      const { reply } = await import("./reply.js");
       signal.throwIfAborted();
       this.#startClock(signal);
       const { game, settings } = this.#store.state;

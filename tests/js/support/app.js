@@ -1,6 +1,7 @@
 // An app with no page around it, for the tests of js/game.
 
 import { makeApp } from "../../../site_src/js/app.js";
+import "../../../site_src/js/game/reply.js"; // The app fetches it later, which would take longer than `settle`.
 import { sanToTokens } from "../../../site_src/js/rules/tokens.js";
 import { makeSocket } from "../../../site_src/js/socket.js";
 import { MANIFEST, VOCAB } from "./games.js";

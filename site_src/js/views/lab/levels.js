@@ -2,10 +2,14 @@
 
 /** @import { Estimate } from "../../play/levels.js" */
 import { h } from "preact";
+import { siteConfig } from "../../config.js";
 import { levelOf } from "../../game/seats.js";
 import { levelFigures, levelFor, levelRange } from "../../play/levels.js";
-import { Select, Slider } from "../controls.js";
+import { lazyFile } from "../../runtime/download.js";
+import { messageOf } from "../../runtime/errors.js";
+import { ErrorText, Select, Slider } from "../controls.js";
 import { Card } from "../layout.js";
+import { useAsync } from "../lazy.js";
 import { setParams } from "../router.js";
 import { percent } from "../scores.js";
 
@@ -17,6 +21,7 @@ export function Levels({ app, params }) {
   const bundles = app.state.bots.filter(({ manifest }) => manifest?.levels);
   const bot =
     [params.of, app.state.bot.id].flatMap((wanted) => bundles.filter(({ id }) => id === wanted))[0] ?? bundles[0];
+  const figures = useAsync(() => bot && loadFigures(bot), [bot]);
   if (!bot) return null;
   const manifest = /** @type {any} */ (bot.manifest);
   const range = levelRange(manifest);
@@ -29,8 +34,19 @@ export function Levels({ app, params }) {
       h(Select, { label: "Model", options, value: bot.id, onChange: (id) => setParams({ of: String(id) }) }),
     range.min < range.max &&
       h(Slider, { label: "Level", ...range, step: 50, value: level, onChange: (value) => setParams({ level: value }) }),
-    h("div", { class: "stack", id: "level-figures" }, figuresOf(manifest, level)),
+    h(
+      "div",
+      { class: "stack", id: "level-figures" },
+      figures.value && figuresOf({ ...manifest, figures: figures.value }, level),
+    ),
+    h(ErrorText, null, figures.error ? messageOf(figures.error) : null),
   );
+}
+
+/** The page comes without those of the site's own bundles. @param {import("../../game/types.js").Bot} bot */
+async function loadFigures({ id, manifest }) {
+  const own = siteConfig().models.find((model) => model.id === id);
+  return (own ? await lazyFile(`${own.url}manifest.json`, JSON.parse)() : manifest).figures ?? {};
 }
 
 /** @param {any} manifest @param {number} level */

@@ -57,7 +57,7 @@ export function Actions({ app, cursor, onHint }) {
     if (agreed && app.state.game.id === game.id) app.actions.resign();
   }
 
-  const draw = () => app.actions.offerDraw() || app.notify("Your draw offer is declined.");
+  const draw = async () => (await app.actions.offerDraw()) || app.notify("Your draw offer is declined.");
   const mayDraw = isPlayersTurn(game) && game.plies.length > game.givenPlies;
   return h(
     "div",

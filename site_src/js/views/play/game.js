@@ -19,9 +19,8 @@ import { mayUnrate } from "../unrating.js";
 import { Actions } from "./actions.js";
 import { CoachSays, useCoach } from "./coaching.js";
 import { showsMarks, spokenPly } from "./commentary.js";
-import { Menu } from "./menu.js";
+import { Menu, Setup } from "./menu.js";
 import { Seat } from "./seats.js";
-import { Setup } from "./setup.js";
 import { Status } from "./status.js";
 import { Terms } from "./terms.js";
 

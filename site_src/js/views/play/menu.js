@@ -13,9 +13,9 @@ import { go } from "../router.js";
 import { openSettings } from "../settings-dialog.js";
 import { mayUnrate } from "../unrating.js";
 import { isCoached } from "./coaching.js";
-import { Setup } from "./setup.js";
 import { PendingChange } from "./terms.js";
 
+export const Setup = lazy(async () => (await import("./setup.js")).Setup);
 const Share = lazy(async () => (await import("./share.js")).Share);
 
 /** @param {{ app: App, fen: string, onOutput: () => void }} props `fen` is the position on the board. */
