@@ -150,7 +150,7 @@ class Mixture:
 
     def __init__(self, sources: Sequence[Source], shares: Sequence[float] = (1,)) -> None:
         parts = [(source, source.masses, share) for source, share in zip(sources, shares, strict=True)]
-        self._parts = [part for part in parts if part[1].any()]
+        self.sources, self._parts = sources, [part for part in parts if part[1].any()]
         self.mass = float(sum(masses.sum() for _, masses, _ in self._parts))  # the draws in a pass
 
     def _counts(self, count: int) -> list[int]:

@@ -55,7 +55,7 @@ def test_ranks_and_workers_share_out_a_pass(mixture, ranks, workers):
 
 
 def test_a_buffer_reads_only_its_own_groups_and_mixes_them(mixture, monkeypatch):
-    source = mixture._parts[0][0]
+    source = mixture.sources[0]
     monkeypatch.setattr(source, "group", group := Mock(wraps=source.group))
     batches = [Batches(mixture, 128, 0, Loaders(rank, 2), augment=False)[0] for rank in range(2)]
     assert sorted(call.args[0] for call in group.call_args_list) == [0, 1, 2, 3]
