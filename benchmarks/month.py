@@ -1,19 +1,15 @@
-"""Preparing and loading a month's worth of games, from a file that `month_file.py` made.
+"""Preparing and loading many games, from a file that `month_file.py` made. Needs Linux and two idle cores.
 
-    python -m benchmarks.month month.pgn.zst [--share 0.2] [--only cores size loader] [--cache DIR]
+    python -m benchmarks.month month.pgn.zst
 
-cores   prepares a tenth of the games on one core and on two, which must be idle
-size    prepares and weighs a tenth of them and all of them, for the disk and the peak memory of all processes
-loader  times one loader process on what `size` left in the cache, once that is out of the system's memory
-
-Needs Linux.
+A tenth of the games is prepared on one core. Then a tenth, and all of them, are prepared on two, weighed, and read by
+one loader process once they are out of the system's memory.
 """
 
 import argparse
 import json
 import os
 import resource
-import shutil
 import tempfile
 import time
 from collections.abc import Callable
@@ -32,7 +28,7 @@ from train.dataset.selection import Rules, Selection, select
 from train.options import PLAYER_CAP
 
 MONTH_GAMES = 100_000_000
-BATCH, BUFFERS = 4096, 6
+BATCH, BUFFERS = 4096, 4
 
 
 class Usage(NamedTuple):
@@ -92,63 +88,42 @@ def measured(work: Callable[..., Usage], *arguments: object) -> Usage:
     return usage
 
 
-def start_of(games: Path, share: float, folder: Path) -> Path:
+def tenth_of(games: Path, folder: Path) -> Path:
     ends = json.loads(games.with_suffix(".json").read_bytes())
-    if share == 1:
-        return games
-    with games.open("rb") as whole, (part := folder / f"{share}.pgn.zst").open("wb") as file:
-        for start, end in zip([0, *ends], ends[: max(1, round(share * len(ends)))], strict=False):
+    with games.open("rb") as whole, (tenth := folder / "tenth.pgn.zst").open("wb") as file:
+        for start, end in zip([0, *ends], ends[: len(ends) // 10], strict=False):
             file.write(whole.read(end - start))
-    return part
+    return tenth
 
 
-def cores(tenth: Path, scratch: Path) -> None:
-    one, two = (measured(_prepare, tenth, scratch / f"cores-{count}", count) for count in (1, 2))
-    speed = f"{two.count / two.wall_s:,.0f} games/s"
-    headline("Preparing games on two cores", speed, f"{one.wall_s / two.wall_s:.2f} times one core")
-
-
-def size(tenth: Path, games: Path, scratch: Path, cache: Path) -> None:
-    shutil.rmtree(cache / "month", ignore_errors=True)
-    small, large = (
-        [measured(_prepare, file, folder, 2), measured(_weigh, file, folder)]
-        for file, folder in ((tenth, scratch / "tenth"), (games, cache / "month"))
-    )
-    count, disk = large[0].count, sum(path.stat().st_size for path in (cache / "month").rglob("*"))
-    headline(
-        "Prepared games on disk",
-        f"{disk / count:.0f} bytes a game",
-        f"{disk / games.stat().st_size:.2f} times the file",
-    )
-    for what, few, many in zip(("Preparing", "Weighing"), small, large, strict=True):
-        month_mb = many.peak_mb + (many.peak_mb - few.peak_mb) * (MONTH_GAMES - count) / (count - small[0].count)
-        figure = f"{many.peak_mb:,.0f} MB, and {month_mb:,.0f} MB for a month if it grows in a line"
-        headline(f"{what}: peak memory", figure, f"{many.peak_mb / few.peak_mb:.2f} times a tenth's")
-
-
-def loader(games: Path, cache: Path) -> None:
-    usage = measured(_load, games, cache / "month")
-    speed = f"{usage.count / usage.wall_s:,.0f} positions/s"
-    headline("One loader, from a cold cache", speed, f"{usage.count / usage.cpu_s:,.0f} in a second of CPU")
+def stages(games: Path, cache: Path) -> dict[str, Usage]:
+    prepared = measured(_prepare, games, cache, 2)
+    return {"Preparing": prepared, "Weighing": measured(_weigh, games, cache), "Loading": measured(_load, games, cache)}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parts = ["cores", "size", "loader"]
     parser.add_argument("games", type=Path)
-    parser.add_argument("--share", type=float, default=1, help="of the file, to take as all the games")
-    parser.add_argument("--only", nargs="+", choices=parts, default=parts)
-    parser.add_argument("--cache", type=Path, help="keep the prepared games in its folder `month`")
-    args = parser.parse_args()
-    with tempfile.TemporaryDirectory(dir=args.games.parent) as name:
+    games = parser.parse_args().games
+    with tempfile.TemporaryDirectory(dir=games.parent) as name:
         scratch = Path(name)
-        tenth, games = (start_of(args.games, share, scratch) for share in (args.share / 10, args.share))
-        if "cores" in args.only:
-            cores(tenth, scratch)
-        if "size" in args.only:
-            size(tenth, games, scratch, args.cache or scratch)
-        if "loader" in args.only:
-            loader(games, args.cache or scratch)
+        tenth = tenth_of(games, scratch)
+        alone = measured(_prepare, tenth, scratch / "alone", 1)
+        few, many = stages(tenth, scratch / "tenth"), stages(games, scratch / "all")
+        disk = sum(path.stat().st_size for path in (scratch / "all").rglob("*"))
+
+    small, large, loading = few["Preparing"], many["Preparing"], many["Loading"]
+    beside_file = f"{disk / games.stat().st_size:.2f} times the file"
+    headline("Prepared games on disk", f"{disk / large.count:.0f} bytes a game", beside_file)
+    beside_one = f"{alone.wall_s / small.wall_s:.2f} times one core, on a tenth"
+    headline("Preparing on two cores", f"{large.count / large.wall_s:,.0f} games/s", beside_one)
+    beside_cpu = f"{loading.cpu_s / loading.wall_s:.0%} of it in the CPU"
+    headline("One loader, from a cold cache", f"{loading.count / loading.wall_s:,.0f} positions/s", beside_cpu)
+    for stage, usage in many.items():
+        growth_mb = usage.peak_mb - few[stage].peak_mb
+        month_mb = usage.peak_mb + max(growth_mb, 0) * (MONTH_GAMES - large.count) / (large.count - small.count)
+        figure = f"{usage.peak_mb:,.0f} MB, and {month_mb:,.0f} MB for a month if it grows in a line"
+        headline(f"{stage}: peak memory", figure, f"{growth_mb:+,.0f} MB from a tenth")
 
 
 if __name__ == "__main__":

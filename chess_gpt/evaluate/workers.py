@@ -6,6 +6,7 @@ import multiprocessing
 import os
 import signal
 import sys
+import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -68,6 +69,18 @@ def _hiding_main_script() -> Iterator[None]:
         sys.modules["__main__"] = script
 
 
+def _start_worker() -> None:
+    """Ctrl-C ends a worker without a traceback, and so does the death of its parent, which it would else wait for."""
+
+    def follow_parent() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    threading.Thread(target=follow_parent, daemon=True).start()
+
+
 def stream_tasks(work: Callable[[Task], Result], tasks: Iterable[Task], *, workers: int = 1) -> Iterator[Result]:
     """The results in the tasks' order, so the same for any number of workers. A task is taken when a worker is free."""
     if workers <= 1:
@@ -77,9 +90,9 @@ def stream_tasks(work: Callable[[Task], Result], tasks: Iterable[Task], *, worke
         workers = min(workers, MAX_WINDOWS_WORKERS)
     futures: deque[Future[Result]] = deque()
     running: set[Future[Result]] = set()
-    # Forking a process that has onnxruntime's threads is unsafe. Ctrl-C ends the workers without a traceback.
+    # Forking a process that has onnxruntime's threads is unsafe.
     context = multiprocessing.get_context("spawn")
-    with ProcessPoolExecutor(workers, context, signal.signal, (signal.SIGINT, signal.SIG_DFL)) as pool:
+    with ProcessPoolExecutor(workers, context, _start_worker) as pool:
         for task in tasks:
             with _hiding_main_script():  # the pool starts its processes as tasks arrive
                 futures.append(pool.submit(work, task))
