@@ -6,8 +6,8 @@ import pytest
 from chess_gpt.bundle import read_manifest
 from chess_gpt.bundle.manifest import is_measured
 from chess_gpt.cli.main import main
-from chess_gpt.play.cast import read_cast
 from chess_gpt.core.errors import UserError
+from chess_gpt.play.cast import read_cast
 from tests.sample_games import sample_pgn
 from train.checkpoints import load_checkpoint
 from train.recipe import MEASURED_ON, RECORD, SIZES, TRAINED_ON, Recipe, Timed
