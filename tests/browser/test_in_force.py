@@ -61,11 +61,13 @@ def test_nothing_unrates_a_game_before_the_player_has_agreed(page, device):
         expect(terms).to_have_text("Rated game.")
 
     player.go("Play")
+    player.choose("Custom opponent")
     acts = [
         (lambda: player.choose("Hint"), "Take a hint", "you took a hint"),
         (lambda: player.choose("Takeback"), "Take the move back", "you took a move back"),
         (lambda: player.menu("Model output"), "Show the model's output", "you saw its analysis"),
         (change_level, "Change the opponent", "the opponent or its level was changed"),
+        (lambda: player.menu("Turn the coach on"), "Turn the coach on", "it is a coached game"),
     ]
     for act, agreement, cause in acts:
         begin()
@@ -78,6 +80,7 @@ def test_nothing_unrates_a_game_before_the_player_has_agreed(page, device):
         player.answer(agreement)
         expect(terms).to_have_text(f"Not rated: {cause}.")
 
+    player.menu("Turn the coach off")
     begin()
     for screen in ("Study", "Learn", "Players", "Lab", "Home", "Play"):
         player.go(screen)

@@ -17,10 +17,12 @@ ENDINGS = [
 ]
 
 
-def test_play_shows_the_board_and_level_and_the_shipped_model_answers(page, device):
+def test_play_shows_the_board_and_the_ladder_or_a_level_and_the_shipped_model_answers(page, device):
     player = Player(page, device)
     player.go("Play")
     assert player.state == {"fen": chess.STARTING_FEN, "moves": [], "result": None, "model": "chess-gpt"}
+    expect(page.get_by_role("radiogroup", name="The ladder").locator(":checked")).to_be_in_viewport()
+    player.choose("Custom opponent")
     expect(page.locator("#bot-seat")).to_have_text(re.compile(r"chess-gpt\s*1500"))
     for part in (page.locator("#board"), page.get_by_label("Level", exact=True)):
         expect(part).to_be_in_viewport(ratio=1)
@@ -30,7 +32,8 @@ def test_play_shows_the_board_and_level_and_the_shipped_model_answers(page, devi
     expect(player.detail).to_have_text(re.compile(r"^[BC]\d\d · \w"))
     player.choose("Hint")
     player.answer("Take a hint")
-    hint = page.locator(".arrows .good").get_attribute("data-uci")
+    player.choose("Tell me more", "Tell me more")
+    hint = page.locator(".arrows .good[data-uci]").first.get_attribute("data-uci")
     assert chess.Move.from_uci(hint) in chess.Board(player.state["fen"]).legal_moves
 
 
@@ -197,11 +200,11 @@ def test_the_clock_runs_and_the_flag_falls(player):
     expect(player.detail).to_have_text("White wins on time.")
 
 
-def test_nerf_marks_and_model_output_for_any_move_and_the_switch_that_hides_them(player):
+def test_nerf_marks_and_model_output_for_any_move_and_the_switch_that_shows_them(player):
     page, output = player.page, player.page.locator("#model-output")
     player.face("<inaccuracy>d5", "<blunder>Qxd5")
     player.play("e4", "exd5")
-    player.has_played("e4 d5?! exd5 Qxd5??")
+    player.has_played("e4 d5 exd5 Qxd5")
     player.menu("Model output")
     expect(output.locator(".token")).to_have_text(["<blunder>", "x", "Qd5"])
     expect(output).to_contain_text("Masking removed 25%")
@@ -212,10 +215,11 @@ def test_nerf_marks_and_model_output_for_any_move_and_the_switch_that_hides_them
     player.choose("Close the model's output")
     expect(output).to_have_count(0)
 
-    player.settings()
-    player.press(page.get_by_label("Hide the bot's ?? marks"))
-    player.answer("Close")
-    player.has_played("e4 d5 exd5 Qxd5")
+    for shown in ("e4 d5?! exd5 Qxd5??", "e4 d5 exd5 Qxd5"):
+        player.settings()
+        player.press(page.get_by_label("Show the bot's ?? marks"))
+        player.answer("Close")
+        player.has_played(shown)
     player.resign()
     player.has_played("e4 d5?! exd5 Qxd5??")
 

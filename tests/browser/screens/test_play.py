@@ -27,3 +27,23 @@ def test_a_game_is_begun_online_then_finished_and_reviewed_offline(driver, serve
     user.press("Review")
     user.sees("Accuracy")
     driver.visit("about:blank")
+
+
+def test_a_newcomer_is_asked_once_meets_the_cast_and_shares_the_device(user, site):
+    weakest = site.config["cast"][0]["name"]
+    user.open()
+    user.press("I'm new to chess")
+    user.sees(weakest)
+    user.move("e2e4")
+    user.wait("chessGpt.state().moves.length === 2")
+    user.press("Resign")
+    user.press("Resign")
+    user.sees("Next opponent")
+    user.wait("document.querySelector('#rating-change [data-sign=\"-1\"]')")
+    user.press("Home")
+    user.wait("document.querySelector('.home-chart')")
+    user.press("Who is playing")
+    user.fill("Another person's name", "Kim")
+    user.press("Add")
+    user.sees("How strong are you?")
+    assert user.run("() => chessGpt.state().moves") == []
