@@ -43,7 +43,7 @@ const ADVICE = [
 const GIFT_COST = 0.15;
 /** With chances beyond this, a side is winning. */
 const WINNING = 0.35;
-const MIN_RUN = 5;
+const MIN_RUN = 4;
 
 /** @type {(verdict: Verdict) => boolean} */
 const isSerious = ({ quality }) => quality === "mistake" || quality === "blunder";
