@@ -81,7 +81,7 @@ def test_a_review_marks_explains_and_exports_a_hung_queen(open_page, site):
     moves = list(game.mainline())
     assert not game.errors and [move.san() for move in moves] == HUNG_QUEEN.split()
     assert moves[4].nags == {chess.pgn.NAG_BLUNDER} and len(moves[3].variations) == 2
-    assert "Black wins a queen for a pawn." in moves[4].comment and moves[4].arrows()[0].head == chess.E5
+    assert "Black wins a queen for a pawn." in moves[4].comments[0] and moves[4].arrows()[0].head == chess.E5
     assert abs(moves[3].eval().white().score()) < 150 and moves[4].eval().white().score() < -500
 
 

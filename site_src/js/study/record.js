@@ -1,4 +1,4 @@
-// A study as it is stored: a name and chapters, each the PGN of one tree. See docs/study.md for the format.
+// A study as it is stored: a name and chapters, each the PGN of one tree. See docs/storage.md for the format.
 
 /** @import { Tree } from "./reading.js" */
 import { tagPair } from "../game/pgn.js";
