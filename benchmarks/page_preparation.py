@@ -112,7 +112,7 @@ def main() -> None:
     parser.add_argument("--games", type=int, default=2000)
     parser.add_argument("--record", type=Path, metavar="FILE", help="ask a native Stockfish too, and keep its verdicts")
     args = parser.parse_args()
-    text = "".join(stream.read() for _, stream in open_texts(args.file))
+    text = "".join(opened.stream.read() for opened in open_texts(args.file))
     pgns = re.split(r"(?m)^(?=\[Event )", text)[1:][-args.games :]
     with built_site() as (browser, site), ready_page(browser, site) as page:
         page.evaluate("(pgn) => chessGpt.addPlayer(pgn)", "".join(pgns))

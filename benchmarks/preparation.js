@@ -1,4 +1,4 @@
-// The page's preparation, for preparation.py: stdin holds a player's games and repertoire. Prints a plan for each colour.
+// The page's preparation, for preparation.py: stdin holds some players. Prints each one's plans, one for a colour.
 
 import { readFileSync } from "node:fs";
 import { json } from "node:stream/consumers";
@@ -16,24 +16,33 @@ import { tokenIds } from "../site_src/js/rules/tokens.js";
 import { openSession } from "../site_src/js/runtime/session.js";
 import { startEngine, THEORY } from "../tests/js/support/engine.js";
 
-const { script, folder, repertoire, persona, games } = await json(process.stdin);
-const [manifest, vocab] = ["manifest", "vocab"].map((name) => JSON.parse(readFileSync(`${folder}/${name}.json`)));
-const wasm = readFileSync(new URL("../node_modules/onnxruntime-web/dist/ort-wasm-simd-threaded.wasm", import.meta.url));
-const network = boardNetwork(await openSession(readFileSync(`${folder}/model.onnx`), wasm), manifest, tokenIds(vocab));
-const bot = new Player(network, manifest, imitationOf(network, Buffer.from(repertoire)));
+const { script, folder, players } = await json(process.stdin);
 const engine = startEngine(process.execPath, script);
 const judge = new Judge(engine, THEORY);
 
-for (const color of ["w", "b"]) {
-  const own = games.filter((game) => game.color === color);
-  const sources = {
-    judge,
-    model: async () => bot,
-    movesAt: async (fen) => branchesOf(visitsTo(own, fen)),
-    signal: new AbortController().signal,
-  };
-  let finds = [];
-  for await (const progress of findErrors({ color, persona, ...repeatsOf(own) }, sources)) ({ finds } = progress);
-  console.log(JSON.stringify({ finds, sound: finds.some((find) => kindOf(find) === "sound") }));
+async function botOf(repertoire) {
+  const [manifest, vocab] = ["manifest", "vocab"].map((name) => JSON.parse(readFileSync(`${folder}/${name}.json`)));
+  const wasm = new URL("../node_modules/onnxruntime-web/dist/ort-wasm-simd-threaded.wasm", import.meta.url);
+  const session = await openSession(readFileSync(`${folder}/model.onnx`), readFileSync(wasm));
+  const network = boardNetwork(session, manifest, tokenIds(vocab));
+  return new Player(network, manifest, imitationOf(network, Buffer.from(repertoire)));
+}
+
+for (const { repertoire, persona, games } of players) {
+  const bot = repertoire && (await botOf(repertoire));
+  const plans = [];
+  for (const color of ["w", "b"]) {
+    const own = games.filter((game) => game.color === color);
+    const sources = {
+      judge,
+      model: bot && (async () => bot),
+      movesAt: async (fen) => branchesOf(visitsTo(own, fen)),
+      signal: new AbortController().signal,
+    };
+    let finds = [];
+    for await (const progress of findErrors({ color, persona, ...repeatsOf(own) }, sources)) ({ finds } = progress);
+    plans.push(finds.map((find) => ({ ...find, kind: kindOf(find) })));
+  }
+  console.log(JSON.stringify(plans));
 }
 engine.close(new Error("The work is done."));

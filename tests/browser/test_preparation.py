@@ -60,7 +60,7 @@ def test_a_plan_is_found_printed_drilled_and_kept(desktop):
     expect(page.get_by_label("Against")).to_have_value("name:ann")
     page.go_back()
 
-    player.tick("These are my own games")
+    player.press(page.get_by_role("switch", name="These are my own games"))
     expect(screen).to_contain_text("Holes in my openings")
     player.choose("Drill it")
     expect(screen).to_contain_text("Play your line as Black.")

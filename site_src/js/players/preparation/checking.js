@@ -20,7 +20,7 @@ import { isSound } from "./finds.js";
 const SIEVES = [
   { nodes: 3000, cp: 45 },
   { nodes: 25_000, cp: 65 },
-  { nodes: 150_000, cp: 80 },
+  { nodes: 100_000, cp: 80 },
 ];
 /** For a move of yours. One that loses less than `cp` is free. */
 const COST_SIEVES = [
