@@ -26,6 +26,7 @@ SPEEDS = {
     "page_study.py": "",
     "page_review.py": "{games}",
     "page_players.py": "{player} --games 500",
+    "page_preparation.py": "{player}",
     "player_tree.js": "{player}",
     "predict_many.py": "{games}",
     "score.py": "{games}",

@@ -6,17 +6,15 @@ over the browser's processes, is what one core would take, whatever else the mac
 
 import argparse
 import itertools
-import json
 import re
 import tempfile
-import time
 from pathlib import Path
 
 import psutil
 from playwright.sync_api import Browser, Page
 
-from benchmarks.page_play import LONG_TASK_MS
-from benchmarks.page_setup import built_site, ready_page
+from benchmarks.headlines import headline
+from benchmarks.page_setup import built_site, main_thread_tasks, ready_page
 from chess_gpt.games.sources import open_texts
 from chess_gpt.play.imitation import HABIT_GAMES
 
@@ -46,26 +44,23 @@ def opened(page: Page) -> Page:
 
 def report_time(browser: Browser, page: Page, file: Path, games: int) -> None:
     running = processes(browser)
-    start_cpu_s, start_s = cpu_s(running), time.perf_counter()
+    start_cpu_s = cpu_s(running)
     first_move(page, file)
-    moved_s, wall_s = cpu_s(running) - start_cpu_s, time.perf_counter() - start_s
-    memory_mb = max(process.memory_info().rss for process in running) / 1e6
-    print(f"{games:,} games: first move after {moved_s:.1f} s of CPU ({wall_s:.1f} s of wall time), {memory_mb:.0f} MB")
+    moved_s = cpu_s(running) - start_cpu_s
+    headline(f"From {games:,} games to their bot's first move", f"{moved_s:.1f} s of CPU")
+    headline("The largest process", f"{max(process.memory_info().rss for process in running) / 1e6:.0f} MB")
     if games <= HABIT_GAMES:  # more take no longer
         page.evaluate("chessGpt.forecast({})")
-        print(f"The habits took {cpu_s(running) - start_cpu_s - moved_s:.1f} s more")
+        habits_s = cpu_s(running) - start_cpu_s - moved_s
+        headline("Their habits, learned meanwhile", f"{habits_s:.1f} s of CPU", f"{habits_s / moved_s:.1f} times that")
 
 
 def report_tasks(browser: Browser, page: Page, file: Path) -> None:
     browser.start_tracing(page=page, categories=["toplevel"])
     first_move(page, file)
     page.evaluate("chessGpt.forecast({})")
-    events = json.loads(browser.stop_tracing())["traceEvents"]
-    main = {(event["pid"], event["tid"]) for event in events if event.get("args", {}).get("name") == "CrRendererMain"}
-    tasks = [event for event in events if event["name"].endswith("::RunTask") and (event["pid"], event["tid"]) in main]
-    ms = [task["tdur"] / 1000 for task in tasks if "tdur" in task]
-    long = sum(one > LONG_TASK_MS for one in ms)
-    print(f"Longest main-thread task: {max(ms):.0f} ms of CPU; {long} over {LONG_TASK_MS} ms")
+    longest_ms = max(task.get("tdur", 0) for task in main_thread_tasks(browser.stop_tracing())) / 1000
+    headline("Adding a player: the longest task", f"{longest_ms:.0f} ms")
 
 
 def main() -> None:

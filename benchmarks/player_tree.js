@@ -34,7 +34,9 @@ const replayMs = medianMs(() => {
 });
 console.log(`${games.length} games: replaying all of them takes ${replayMs.toFixed(0)} ms`);
 console.log(`Reading their tags afresh, once a visit: ${medianMs(() => asReadToday(games)).toFixed(0)} ms`);
-for (const ply of [2, 10, 30, 90]) {
+for (const ply of [2, 90]) {
   const ms = medianMs(() => visitsTo(games, plies[ply - 1].fen));
-  console.log(`After ${ply} plies: ${ms.toFixed(0)} ms, ${(ms / replayMs).toFixed(2)} of that`);
+  console.log(
+    `=> The tree after ${ply} plies | ${ms.toFixed(0)} ms | ${(ms / replayMs).toFixed(2)} of replaying ${games.length} games`,
+  );
 }

@@ -11,7 +11,7 @@ from tests.browser.panels import assert_sound_layout
 from tests.browser.player import Player
 from tests.browser.sites import pgn
 
-ERRORS = ["e4 e5 Nf3 Qh4", "d4 e6 c4 Ba3", "c4 d6 Nf3 Bh3", "Nf3 e6 d4 Qg5"]
+ERRORS = ["e4 e5 Nf3 Qh4", "d4 e6 c4 Ba3", "c4 d6 Nf3 Bh3", "Nf3 e6 d4 Qg5", "b3 d5 g3 Bh3"]
 GAMES = "".join(pgn(n, line, f"Rival {n}", "Ann") for n, line in enumerate([*ERRORS * 2, ERRORS[0]]))
 
 
@@ -24,7 +24,7 @@ def test_a_plan_is_found_printed_drilled_and_kept(desktop):
         page.evaluate("chessGpt.prepare({ color: 'black' })")
     finds = page.evaluate("chessGpt.prepare({ color: 'b' })")
     seen = {" ".join(find["moves"]): find["times"] for find in finds if find["times"]}
-    assert seen == dict(zip(ERRORS, (3, 2, 2, 2), strict=True))
+    assert seen == dict(zip(ERRORS, (3, 2, 2, 2, 2), strict=True))
     assert len(finds) > len(seen)
     for find in finds:
         board = chess.Board()
