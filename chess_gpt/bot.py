@@ -28,6 +28,7 @@ from chess_gpt.core.request import (
 from chess_gpt.core.score import centipawns
 from chess_gpt.play.levels import Goal, level_for
 from chess_gpt.play.player import Player
+from chess_gpt.style.parsing import NO_STYLE
 
 _TINY = 1e-30  # keeps a move's qualities defined where its probability rounds to zero
 
@@ -90,7 +91,9 @@ class Bot:
         settings = level_for(manifest.levels, manifest.persona, level.item() if isinstance(level, np.number) else level)
         self.name = manifest.name
         self.level = settings.rating
-        self.style_problems = list(self._bundle.read_style(style).problems) if style else []
+        parsed = self._bundle.read_style(style) if style else NO_STYLE
+        self.style_attributes = [self._bundle.styles.table.attribute(number).full_key for number in parsed.attributes]
+        self.style_problems = list(parsed.problems)
         for problem in self.style_problems:
             warnings.warn(problem, stacklevel=2)
         rng = Random(int(seed) if isinstance(seed, Integral) else seed)
@@ -102,6 +105,9 @@ class Bot:
         """The move that the page would choose. The board is left as it is."""
         check_playable(board)
         History.of(board)  # which refuses null and illegal moves
+        if board.fullmove_number == 1:
+            for problem in self._bundle.styles.for_other_side(self._player.style, board.turn):
+                warnings.warn(problem, stacklevel=2)
         return self._player.choose(board).move
 
     def predict(

@@ -5,15 +5,16 @@ from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
+import chess
 import numpy as np
 from numpy.typing import NDArray
 
 from chess_gpt.bundle.manifest import Manifest, check_file
 from chess_gpt.core.errors import UserError
-from chess_gpt.style.clauses import MAX_STYLE_CHARACTERS
-from chess_gpt.style.encoder import shared_encoder
-from chess_gpt.style.parsing import ParsedStyle, parse_style
-from chess_gpt.style.table import STYLE_FILE, StyleTable
+from chess_gpt.style.openings import opening_sides
+from chess_gpt.style.parsing import MAX_STYLE_CHARACTERS, ParsedStyle, listed_style, read_style, style_of
+from chess_gpt.style.reader import Reader
+from chess_gpt.style.table import STYLE_FILE, STYLE_FORMAT, StyleTable
 from chess_gpt.style.traits import MAX_ATTRIBUTES, STYLE_INPUT_NAMES
 
 # Offered in the page, if the model understands all of the text.
@@ -29,20 +30,16 @@ EXAMPLES = (
 )
 
 
-@lru_cache(maxsize=4096)
-def _embed(phrase: str) -> NDArray[np.float32]:
-    return shared_encoder()(phrase)
-
-
 def describe_style(table: StyleTable) -> dict[str, Any]:
-    """`Manifest.style`. The examples are read now, so that they need neither the encoder nor the table."""
-    styles = {text: parse_style(text, table, _embed) for text in EXAMPLES}
+    """`Manifest.style`. The examples are read now, so that the page plays them without the reader."""
+    reader = Reader(table.names)
+    styles = {text: read_style(text, reader(text), table) for text in EXAMPLES}
     examples = [
         {"text": text, "wishes": list(parsed.attributes), "strength": parsed.strength, "understood": parsed.understood}
         for text, parsed in styles.items()
         if not parsed.problems
     ]
-    return {"format": table.format, "players": len(table.numbers("player")), "examples": examples}
+    return {"format": STYLE_FORMAT, "players": len(table.numbers("player")), "examples": examples}
 
 
 def parse_style_table(path: Path) -> StyleTable:
@@ -71,6 +68,10 @@ class Styles:
     def table(self) -> StyleTable:
         return read_style_table(self._folder, self._manifest)
 
+    @cached_property
+    def _reader(self) -> Reader:
+        return Reader(self.table.names)
+
     def parse(self, text: str) -> ParsedStyle:
         """As `read`, but a text of which nothing is understood is no error."""
         table = self.table
@@ -80,9 +81,17 @@ class Styles:
             )
         for example in (self._manifest.style or {}).get("examples", ()):
             if example["text"].lower() == text.strip().lower():
-                attributes, understood = tuple(example["wishes"]), tuple(example["understood"])
-                return ParsedStyle(attributes=attributes, strength=example["strength"], understood=understood)
-        return parse_style(text, table, _embed)
+                return style_of(example["wishes"], table)
+        return listed_style(text, table) or read_style(text, self._reader(text), table)
+
+    def for_other_side(self, text: str | None, color: chess.Color) -> list[str]:
+        """A message for each opening that the style names, if every one of them is the other side's to choose."""
+        asked = [self.table.attribute(number) for number in self.read(text).attributes] if text else []
+        names = [attribute.key for attribute in asked if attribute.kind == "opening"]
+        own, other = ("White", "Black") if color else ("Black", "White")
+        if any(opening_sides().get(name) != other[0].lower() for name in names):
+            return []
+        return [f"The {name} is {other}'s choice. With {own}, the bot can only allow it." for name in names]
 
     def _read(self, text: str) -> ParsedStyle:
         parsed = self.parse(text)

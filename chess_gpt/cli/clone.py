@@ -48,7 +48,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--no-training", action="store_true", help="learn only their book and habits, as the page does, in seconds")
     add("--model", action="append", help="offer these beside the bot, in place of the shipped one; repeatable")
     add("--out", type=Path, default=Path("dist"), help="the site's folder (default: dist)")
-    add("--no-encoder", action="store_true", help="leave out the 24 MB encoder for styles in unusual wording")
+    add("--no-encoder", action="store_true", help="leave out the 6 MB reader of styles in free wording")
     add("--no-preview", action="store_true", help="stop once the site is built")
     add("--port", type=port, default=PORT, help="default: %(default)s")
     add_encoding(parser)

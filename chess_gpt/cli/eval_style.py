@@ -13,7 +13,6 @@ from chess_gpt.core.errors import UserError
 from chess_gpt.evaluate.report import Report
 from chess_gpt.evaluate.style import StyleMeasure
 from chess_gpt.games.pgn import input_files
-from chess_gpt.style.encoder import shared_encoder
 
 PARTS = ("reading", "sentences", "behaviour", "openings", "strength")
 
@@ -42,9 +41,8 @@ def _entropy(style: StyleMeasure, paths: list[Path], kind: str, sides: int | Non
 
 
 def measure(args: argparse.Namespace, bundle: Bundle) -> Report:
-    # Without style layers or the encoder every text would be refused, and measured as having no effect.
+    # Without style layers every text would be refused, and measured as having no effect.
     read_style_table(bundle.folder, bundle.manifest)
-    shared_encoder()
     style = StyleMeasure(
         model=bundle.folder,
         level=args.level,

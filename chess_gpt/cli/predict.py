@@ -48,7 +48,10 @@ def _read(bundle: Bundle, request: Mapping[str, Any], styles_read: set[str]) -> 
     board = read_position(text_field(request, "fen"), split_moves(moves) if isinstance(moves, str) else moves)
     conditions = read_conditions(request, bundle.manifest.persona or {})
     if conditions.style and conditions.style not in styles_read:
-        for problem in bundle.read_style(conditions.style).problems:
+        for problem in (
+            *bundle.read_style(conditions.style).problems,
+            *bundle.styles.for_other_side(conditions.style, board.turn),
+        ):
             print(problem, file=sys.stderr)
         styles_read.add(conditions.style)
     return board, read_query(board, conditions, bundle.manifest.kind)

@@ -8,9 +8,8 @@ from typing import Any
 from chess_gpt.evaluate.intervals import Estimate, elo_of, proportion
 from chess_gpt.evaluate.report import Chart, Report, table
 from chess_gpt.evaluate.style_games import BEHAVIOURS, GameStats, opening_of, play_opening, play_styled
-from chess_gpt.evaluate.style_sentences import OUTCOMES, judge, labelled_sentences
+from chess_gpt.evaluate.style_sentences import TEST_FILE, held_out, read_sentences, sentences_report
 from chess_gpt.evaluate.workers import bundle_of, run_tasks
-from chess_gpt.style.phrases import UNFAMILIAR, held_out
 from chess_gpt.style.traits import TRAIT_KEYS
 
 
@@ -43,7 +42,7 @@ class StyleMeasure:
 
         results = [(text, keys(text) == [key]) for key in TRAIT_KEYS for text in held_out(key)]
         misread = [text for text, right in results if not right]
-        refused, strange = sum(not keys(text) for text in held_out(UNFAMILIAR)), len(held_out(UNFAMILIAR))
+        refused, strange = sum(not keys(text) for text in held_out("unfamiliar")), len(held_out("unfamiliar"))
         figures = {
             "right": proportion(len(results) - len(misread), len(results)),
             "refused": proportion(refused, strange),
@@ -56,14 +55,8 @@ class StyleMeasure:
         return Report({"reading": {**figures, "phrasings": len(results), "misread": misread}}, lines)
 
     def sentences(self) -> Report:
-        """What comes of the test sentences. They are not listed, so that nobody fits the parser to them."""
         styles = bundle_of(self.model).styles
-        verdicts = [judge(labelled, styles.table, styles.parse) for labelled in labelled_sentences("test")]
-        counts = {name: sum(getattr(verdict, name) for verdict in verdicts) for name in OUTCOMES}
-        figures = {name: proportion(count, len(verdicts)) for name, count in counts.items()}
-        rows = [(title, counts[name], f"{figures[name]:.1%}") for name, title in OUTCOMES.items()]
-        lines = table((f"Of {len(verdicts)} model-written sentences", "Count", "Share"), rows)
-        return Report({"sentences": {**figures, "sentences": len(verdicts)}}, lines)
+        return sentences_report(read_sentences(TEST_FILE), styles.table, styles.parse)
 
     def behaviour(self) -> Report:
         plain, rows = self._play(None), []

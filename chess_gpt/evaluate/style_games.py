@@ -12,9 +12,9 @@ from chess_gpt.core.errors import UserError
 from chess_gpt.evaluate.contestants import Bot
 from chess_gpt.evaluate.intervals import Estimate, share
 from chess_gpt.evaluate.matches import PlayedGame, play_game
+from chess_gpt.evaluate.style_sentences import held_out
 from chess_gpt.evaluate.workers import bundle_of
 from chess_gpt.style.openings import OPENINGS, Opening, Step, lines_of
-from chess_gpt.style.phrases import held_out, held_out_names
 
 MAX_PLIES = 300
 
@@ -96,7 +96,7 @@ def opening_of(number: int) -> Opening:
 
 def play_opening(model: Path, level: int, seed: int, asked: bool, number: int) -> bool:
     """Whether the bot plays a whole line of an opening, on the side that defines it, when the other side allows it."""
-    opening, frames = opening_of(number), held_out_names("openings")
+    opening, frames = opening_of(number), held_out("openings")
     text = Random(f"{seed} {number}").choice(frames).format(opening.name)
     lines, board = list(lines_of(opening)), chess.Board()
     bot_parity = (len(lines[0]) - 1) % 2

@@ -1,89 +1,115 @@
-"""Whether whole sentences, with negations and mixtures, are read as they were meant."""
+"""Labelled sentences, and whether they are read as they were meant.
+
+A line is a sentence, a tab and its labels. A label is a trait's key, with `?` if it is only a fair reading; `other`,
+for a wish that no attribute stands for; `none`, for a text with no style in it; or `-`. Names are marked in place:
+`[+o London]` is an opening to play, `[-o London]` one to avoid and `[=o London]` one that is only mentioned, and so
+with `p` for a player and `r` for a rating.
+"""
 
 import re
 import tomllib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
-from chess_gpt.style.parsing import ParsedStyle, clash
+from chess_gpt.evaluate.intervals import proportion
+from chess_gpt.evaluate.report import Report, table
+from chess_gpt.style.parsing import ParsedStyle
 from chess_gpt.style.table import StyleTable
-from chess_gpt.style.terms import words_of
+from chess_gpt.style.tokens import Tokenizer
 
-_PART = re.compile(r"\[([^]=]+)(?:=([^]]+))?\]")
+TEST_FILE = Path(__file__).with_name("style_test.tsv")  # never fit the reader to it
+MARK = re.compile(r"\[([-+=])([opr]) ([^]]+)\]")
 OUTCOMES = {
-    "whole": "Followed whole",
-    "opposite": "The opposite of a part applied",
-    "silent": "A part dropped without a message",
+    "main": "Every main wish applied",
+    "refused": "Nothing applied",
+    "opposite": "The opposite of a wish applied",
+    "neighbour": "The next speed or rating applied",
     "added": "Something applied that was not asked for",
+    "alarm": "A wish reported that is not there",
+    "other": "A wish beyond the attributes: reported",
+    "none": "No style: reported",
 }
+_SCALES = (("bullet", "blitz", "rapid", "classical"), ("beginner", "club", "expert", "grandmaster"))
+_NEIGHBOURS = [set(scale[place : place + 2]) for scale in _SCALES for place in range(3)]
 
 
-class Part(NamedTuple):
-    """One thing that a sentence asks for."""
+class Sentence(NamedTuple):
+    marked: str
+    labels: tuple[str, ...]
 
-    words: str
-    right: set[int]  # any of these attributes follows it; 0 is a message
-    refused: set[int]  # what it asks not to have
-
-
-class Verdict(NamedTuple):
-    """What came of one sentence."""
-
-    whole: bool  # every part that an attribute stands for is applied, any other is reported, and nothing is added
-    opposite: bool  # an attribute goes against a part
-    silent: bool  # a part is neither applied nor quoted in a message
-    added: bool  # an attribute stands for no part
+    @property
+    def text(self) -> str:
+        return MARK.sub(r"\3", self.marked)
 
 
-def labelled_sentences(name: Literal["development", "test"]) -> list[str]:
-    lines: str = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))[name]
-    return lines.splitlines()
+def read_sentences(path: Path) -> list[Sentence]:
+    rows = (line.split("\t") for line in path.read_text(encoding="utf-8").splitlines() if line)
+    return [Sentence(marked, tuple(label for label in labels.split() if label != "-")) for marked, labels in rows]
 
 
-def text_of(labelled: str) -> str:
-    return _PART.sub(r"\1", labelled)
+@cache
+def held_out(key: str) -> list[str]:
+    """Phrasings that the reader is not trained on: of a trait, or "unfamiliar", "openings" or "players"."""
+    path = Path(__file__).with_name("style_phrasings.toml")
+    phrasings: list[str] = tomllib.loads(path.read_text(encoding="utf-8"))[key]
+    return phrasings
 
 
-def _number(label: str, table: StyleTable) -> int:
-    """0 for "?", and for a player whom the model does not know."""
-    name = " ".join(words_of(label))
-    return (
-        table.numbers("trait").get(label.lower())
-        or table.names["opening"].get(name)
-        or table.names["player"].get(name, 0)
-    )
+def _marked(sentence: Sentence, styles: StyleTable, finder: Tokenizer) -> Iterator[tuple[str, set[int]]]:
+    """Each mark's sign and the attributes that it may name: none if the model lacks the name."""
+    for sign, letter, name in MARK.findall(sentence.marked):
+        found = [
+            {"o": each.opening, "p": each.player, "r": each.rating}[letter] for each in finder.encode(name).mentions
+        ]
+        yield sign, {styles.attribute_of_rating(each) if letter == "r" else each for each in found if each}
 
 
-def parts_of(labelled: str, table: StyleTable) -> list[Part]:
-    parts = []
-    for words, label in _PART.findall(labelled):
-        if label.split(" ")[0] == "no":
-            number = _number(label[3:] or words, table)
-            parts.append(Part(words, {number and table.attribute(number).opposite}, {number}))
-        else:
-            parts.append(Part(words, {_number(choice, table) for choice in (label or words).split("/")}, set()))
-    return parts
+def judge(sentence: Sentence, parsed: ParsedStyle, styles: StyleTable, finder: Tokenizer) -> dict[str, bool]:
+    """Those of the OUTCOMES that concern the sentence."""
+    traits, applied = styles.numbers("trait"), set(parsed.attributes)
+    if "none" in sentence.labels:
+        return {"none": not applied}
+    wishes = [{traits[label]} for label in sentence.labels if label in traits]  # any one of each set will do
+    fair = {traits[label[:-1]] for label in sentence.labels if label[:-1] in traits}
+    unwanted: set[int] = set()
+    beyond = "other" in sentence.labels
+    for sign, numbers in _marked(sentence, styles, finder):
+        unwanted |= numbers if sign == "-" else set()
+        asked = numbers if sign == "+" else {styles.attribute(number).opposite for number in numbers} - {0}
+        wishes += [asked] if asked and sign != "=" else []
+        beyond |= not asked and sign != "="
+    added = applied.difference(fair, *wishes)
+    clashes = [
+        {styles.attribute(number).key, styles.attribute(wish).key} in _NEIGHBOURS
+        for number in added
+        for wish in set().union(*wishes)
+        if styles.clash(wish, number)
+    ]
+    outcomes = {"other": bool(parsed.problems)} if beyond else {}
+    if wishes:
+        outcomes |= {
+            "main": all(wish & applied for wish in wishes),
+            "refused": not applied,
+            "opposite": not all(clashes) or bool(added & unwanted),
+            "neighbour": any(clashes),
+            "added": bool(added),
+            "alarm": bool(applied and parsed.problems) and not beyond,
+        }
+    return outcomes
 
 
-def judge(labelled: str, table: StyleTable, parse: Callable[[str], ParsedStyle]) -> Verdict:
-    parts, parsed = parts_of(labelled, table), parse(text_of(labelled))
-    applied = set(parsed.attributes)
-    quotes = re.findall(r'"([^"]*)"', " ".join(parsed.problems))
+def name_finder(styles: StyleTable) -> Tokenizer:
+    return Tokenizer(["[UNK]", "[CLS]", "[SEP]"], [], styles.names)
 
-    def is_reported(part: Part) -> bool:
-        by_label = any(table.attribute(number).shown in quotes for number in part.right - {0})
-        return by_label or set(words_of(part.words)) <= set(words_of(" ".join(quotes)))
 
-    missing = [part for part in parts if not part.right & applied]
-    added = applied.difference(*(part.right for part in parts))
-    return Verdict(
-        whole=not added and all(0 in part.right and is_reported(part) for part in missing),
-        opposite=any(
-            number in part.refused or any(clash(table, right, number) for right in part.right - {0})
-            for number in added
-            for part in parts
-        ),
-        silent=not all(map(is_reported, missing)),
-        added=bool(added),
-    )
+def sentences_report(sentences: Sequence[Sentence], styles: StyleTable, parse: Callable[[str], ParsedStyle]) -> Report:
+    """The sentences are not listed, so that nobody fits the reader to them."""
+    finder = name_finder(styles)
+    verdicts = [judge(sentence, parse(sentence.text), styles, finder) for sentence in sentences]
+    results = {name: [verdict[name] for verdict in verdicts if name in verdict] for name in OUTCOMES}
+    figures = {name: proportion(sum(each), len(each)) for name, each in results.items()}
+    rows = [(OUTCOMES[name], sum(each), len(each), f"{figures[name]:.1%}") for name, each in results.items()]
+    lines = table((f"{len(verdicts)} model-written sentences", "Count", "Of", "Share"), rows)
+    return Report({"sentences": {**figures, "sentences": len(verdicts)}}, lines)

@@ -102,3 +102,10 @@ def lines_of(opening: Opening) -> tuple[tuple[Step, ...], ...]:
         board = chess.Board()
         lines.append(tuple(Step(board.push_san(san.strip("()")), san[0] == "(") for san in line.split()))
     return tuple(lines)
+
+
+@cache
+def opening_sides() -> dict[str, str]:
+    """Whose choice each opening is, "w" or "b": the side that makes its last move. Some take both to agree."""
+    named = (opening for opening in OPENINGS if opening.name not in ("Giuoco Piano", "Four Knights Game"))
+    return {opening.name: "bw"[len(opening.lines.split(",")[0].split()) % 2] for opening in named}

@@ -1,21 +1,21 @@
-"""From a style's text to its attributes. `site_src/js/style/parsing.js` does the same in the page.
+"""From a style's text to its attributes. The twin of `js/style/parsing.js`."""
 
-A clause is applied only if every word of it is accounted for. Any other is left out whole, with a message.
-"""
-
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import combinations
+from itertools import groupby
 from typing import NamedTuple
 
-from chess_gpt.style.classifier import Embed, classified_trait
-from chess_gpt.style.clauses import Clause, clauses_of
-from chess_gpt.style.cues import Span, cued_traits, open_places
-from chess_gpt.style.lexicon import lexicon
-from chess_gpt.style.problems import ABOUT_USER, IN_LIST, UNCLEAR, asks_nothing, left_out, unknown_name, unread
+from chess_gpt.style.reader import ANY, OTHER, Reading
 from chess_gpt.style.table import StyleTable
-from chess_gpt.style.terms import CONTENT, NAMES, NEGATORS, Term, has, places_of, quote, terms_of
 from chess_gpt.style.traits import MAX_ATTRIBUTES
+from chess_gpt.style.words import words_of
+
+MAX_STYLE_CHARACTERS = 500
+MIN_TRAIT = 0.3  # the probability at which a trait is applied: a chip too many is seen, and one too few is not
+MIN_WISH = 0.5  # and at which a wish is reported as beyond the attributes, or a text is taken to hold some wish
+MIN_LIKENESS = 0.55  # of a name that is offered in place of an unknown one
+_BETWEEN_CLAUSES = frozenset([*",;:.!?()-–—&", "...", "and", "but", "then"])
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -23,123 +23,109 @@ class ParsedStyle:
     attributes: tuple[int, ...] = ()
     strength: float = 1  # the guidance to play with
     understood: tuple[str, ...] = ()  # each attribute in words
-    problems: tuple[str, ...] = ()  # a sentence for each part of the text that has no effect
+    problems: tuple[str, ...] = ()  # a sentence for each wish that has no effect
 
 
 NO_STYLE = ParsedStyle()
 
 
-class _Reading(NamedTuple):
-    attributes: Sequence[int] = ()  # before any negation
-    problem: str | None = None
+class _Wish(NamedTuple):
+    probability: float
+    place: int  # among the words
+    attribute: int
 
 
-def clash(table: StyleTable, a: int, b: int) -> bool:
-    """Whether two different attributes cannot both hold."""
-    first, second = table.attribute(a), table.attribute(b)
-    return first.opposite == b or (first.group != "" and first.group == second.group)
-
-
-def _with_borrowed_verb(terms: Sequence[Term], last: Clause | None) -> list[Span] | None:
-    """ "Trade pieces but not queens" ends as "trade queens" would."""
-    if last is None or not all(term.role in ("word", "article", *NEGATORS) or term.entry == "your" for term in terms):
-        return None
-    verbs = [term for term in last.terms if term.role == "word"][:1]
-    spans = cued_traits([*terms, *verbs])
-    return spans if spans and len(spans) == 1 else None
-
-
-def _is_about_user(terms: Sequence[Term], spans: Sequence[Span]) -> bool:
-    """ "I want to attack", but not "I want to see you attack" or "I want to trade queens"."""
-    return any(
-        [term.role for term in terms[: span.last] if term.role in ("own", "you", "against")][-1:] == ["own"]
-        for span in spans
-        if not lexicon().traits[span.key].shared
-    )
-
-
-def _are_separate(terms: Sequence[Term], spans: Sequence[Span]) -> bool:
-    """Whether a clause's several parts are each asked for, and not compared or made to depend on each other."""
-    places = places_of(terms, *CONTENT, "about_names")
-    between = [
-        terms[place]
-        for place in range(places[0], places[-1])
-        if not any(span.first < place < span.last for span in spans)
-    ]
-    is_year = has(terms, "player") and has(terms, "rating")  # "Fischer in 1972"
-    return not (has(between, "link") or has(terms, "against") or is_year)
-
-
-def _read(clause: Clause, last: Clause | None, table: StyleTable, embed: Embed) -> _Reading:
-    terms = clause.terms
-    if problem := unknown_name(terms, table):
-        return _Reading(problem=problem)
-    spans = cued_traits(terms)
-    if spans == [] and not has(terms, *CONTENT):  # "thanks" may pass unremarked, but not "never" or "be nice"
-        is_request = has(terms, "restart", "like") or (has(terms, *NEGATORS) and clause.sense != "wanted")
-        return _Reading(problem=asks_nothing(quote(terms)) if is_request else None)
-    if spans is None:
-        spans = _with_borrowed_verb(terms, last) or classified_trait(terms, table, embed)
-    if spans is None:
-        return _Reading(problem=unread(terms, table))
-    if _is_about_user(terms, spans):
-        return _Reading(problem=left_out(terms, ABOUT_USER))
-
-    named = [term.value for term in terms if term.role in NAMES]
-    traits = [table.numbers("trait")[span.key] for span in spans]
-    ratings = [table.attribute_of_rating(term.value) for term in terms if term.role == "rating"]
-    numbers = list(dict.fromkeys([*named, *traits, *ratings]))
-    several = len(numbers) > 1
-    if (
-        clause.sense == "unclear"
-        or (several and (clause.sense == "unwanted" or not _are_separate(terms, spans)))
-        or any(clash(table, a, b) for a, b in combinations(numbers, 2))
-    ):
-        return _Reading(problem=left_out(terms, UNCLEAR))
-    return _Reading(numbers)
-
-
-def _shares_a_verb(last: Clause, clause: Clause) -> bool:
-    """In "I abhor the Colle and the London", the word that is not understood covers both."""
-    has_verb = last.listed or (bool(open_places(last.terms)) and len(places_of(last.terms, *CONTENT)) > 1)
-    return has_verb and (clause.listed or clause.joiner.role == "or")
-
-
-def _readings(clauses: Sequence[Clause], table: StyleTable, embed: Embed) -> list[_Reading]:
-    readings: list[_Reading] = []
-    for last, clause in zip([None, *clauses], clauses, strict=False):
-        reading = _read(clause, last, table, embed)
-        if last and readings[-1].problem and reading.attributes and _shares_a_verb(last, clause):
-            reading = _Reading(problem=left_out(clause.terms, IN_LIST))
-        readings.append(reading)
-    return readings
-
-
-def parse_style(text: str, table: StyleTable, embed: Embed) -> ParsedStyle:
-    """Of two attributes that cannot both hold, the later is kept. `embed` is called only where no cue fits."""
+def style_of(numbers: Iterable[int], table: StyleTable, problems: Sequence[str] = ()) -> ParsedStyle:
+    """Of two attributes that cannot both hold, the later is kept."""
     attributes: list[int] = []
-    problems = []
-    clauses = clauses_of(terms_of(text, table.names))
-    for clause, (found, problem) in zip(clauses, _readings(clauses, table, embed), strict=True):
-        problems += [problem] if problem else []
-        for asked in found:
-            number = table.attribute(asked).opposite if clause.sense == "unwanted" else asked
-            if not number:
-                problems.append(left_out(clause.terms, f'there is no opposite of "{table.attribute(asked).shown}".'))
-            elif number not in attributes:
-                attribute = table.attribute(number)
-                for earlier in [n for n in attributes if clash(table, n, number)]:
-                    problems.append(f'"{table.attribute(earlier).shown}" gives way to "{attribute.shown}".')
-                    attributes.remove(earlier)
-                attributes.append(number)
+    said = list(problems)
+    for number in dict.fromkeys(numbers):
+        for earlier in [other for other in attributes if table.clash(other, number)]:
+            said.append(f'"{table.attribute(earlier).shown}" gives way to "{table.attribute(number).shown}".')
+            attributes.remove(earlier)
+        attributes.append(number)
     for number in attributes[MAX_ATTRIBUTES:]:
-        problems.append(f'"{table.attribute(number).shown}" is left out: a style has at most {MAX_ATTRIBUTES} parts.')
-    if not attributes and not problems:
-        problems.append(asks_nothing(text.strip()))
+        said.append(f'"{table.attribute(number).shown}" is left out: a style has at most {MAX_ATTRIBUTES} parts.')
     kept = [table.attribute(number) for number in attributes[:MAX_ATTRIBUTES]]
     return ParsedStyle(
         attributes=tuple(attributes[:MAX_ATTRIBUTES]),
         strength=max((attribute.guidance for attribute in kept), default=1),
         understood=tuple(attribute.shown for attribute in kept),
-        problems=tuple(problems),
+        problems=tuple(dict.fromkeys(said)),
     )
+
+
+def listed_style(text: str, table: StyleTable) -> ParsedStyle | None:
+    """The style of a text that is only attributes' keys or labels with commas between, and so needs no reader."""
+    phrases = [" ".join(words) for part in re.split("[,;\n]", text) if (words := words_of(part))]
+    numbers = [table.phrases.get(phrase, 0) for phrase in phrases]
+    return style_of(numbers, table) if numbers and all(numbers) else None
+
+
+def _likeness(a: str, b: str) -> float:
+    """The share of letter pairs that two names have in common."""
+    first, second = ({f" {name} "[i : i + 2] for i in range(len(name) + 1)} for name in (a, b))
+    return 2 * len(first & second) / (len(first) + len(second))
+
+
+def _unknown_name(typed: str, kind: str, table: StyleTable) -> str:
+    name = " ".join(words_of(typed))
+    known = [(_likeness(name, other), number) for other, number in table.names[kind].items()]
+    likeness, number = max(known, key=lambda pair: pair[0], default=(0, 0))
+    hint = f" Did you mean {table.attribute(number).key}?" if likeness >= MIN_LIKENESS else ""
+    return f'This model knows no {kind} called "{typed}".{hint}'
+
+
+def _quote(text: str, reading: Reading, places: Sequence[int]) -> str:
+    return text[reading.words[places[0]].start : reading.words[places[-1]].end]
+
+
+def _named(text: str, reading: Reading, table: StyleTable) -> tuple[list[_Wish], list[str]]:
+    """The openings, players and ratings that the reader takes to be wishes, and a message for each that is not met."""
+    wishes, problems = [], []
+    for role, run in groupby(range(len(reading.words)), reading.roles.__getitem__):
+        places, kind = list(run), "opening" if role in ("opening", "avoid") else role.removeprefix("unwanted_")
+        if role == "none":
+            continue
+        touched = [each for each in reading.mentions if getattr(each, kind) and set(each.places) & set(places)]
+        if not touched and kind != "rating":
+            problems.append(_unknown_name(_quote(text, reading, places), kind, table))
+        for mention in (each for each in touched if each.places[0] in places):
+            number = table.attribute_of_rating(mention.rating) if kind == "rating" else getattr(mention, kind)
+            attribute = table.attribute(number)
+            if role == "unwanted_player":
+                problems.append(f'There is no opposite of "{attribute.shown}".')
+            else:
+                wishes.append(_Wish(1, mention.places[0], attribute.opposite if role == "avoid" else number))
+    return wishes, problems
+
+
+def _unmet(text: str, reading: Reading, least: float) -> list[str]:
+    """A message for each clause with a wish that no attribute stands for."""
+    runs = groupby(range(len(reading.words)), lambda place: reading.words[place].text in _BETWEEN_CLAUSES)
+    clauses = [list(run) for between, run in runs if not between]
+    unmet = [places for places in clauses if max(reading.wishes[OTHER][place] for place in places) >= least]
+    return [f'"{_quote(text, reading, places)}" is not something that a style can ask for.' for places in unmet]
+
+
+def read_style(text: str, reading: Reading, table: StyleTable) -> ParsedStyle:
+    """Of two attributes that cannot both hold, the one that the reader is surer of is kept."""
+    peaks = {key: max(each, default=0) for key, each in reading.wishes.items()}
+    named, problems = _named(text, reading, table)
+    least_trait, least_other = MIN_TRAIT, MIN_WISH
+    if not named and not problems and peaks[ANY] >= MIN_WISH:  # the likeliest wish is then better than none
+        best = max(peak for key, peak in peaks.items() if key != ANY)
+        least_trait, least_other = min(best, least_trait), min(best, least_other)
+    traits = [
+        _Wish(peaks[key], reading.wishes[key].index(peaks[key]), number)
+        for key, number in table.numbers("trait").items()
+        if peaks[key] >= least_trait
+    ]
+    kept: list[_Wish] = []
+    for wish in sorted([*named, *traits], reverse=True):
+        if not any(table.clash(wish.attribute, other.attribute) for other in kept):
+            kept.append(wish)
+    problems = problems or _unmet(text, reading, least_other)
+    if not kept and not problems:
+        problems = [f'"{text.strip()}" asks for no style.']
+    return style_of((wish.attribute for wish in sorted(kept, key=lambda wish: wish.place)), table, problems)

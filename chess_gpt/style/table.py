@@ -1,17 +1,15 @@
-"""`style.json`: everything that a bundle's style can ask for, and the small network that reads a phrase."""
+"""`style.json`: everything that a bundle's style can ask for. The twin of `js/style/table.js`."""
 
-import base64
 import json
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
-from typing import Any, Literal
+from typing import Literal
 
-import numpy as np
-from numpy.typing import NDArray
+from chess_gpt.style.words import words_of
 
 STYLE_FILE = "style.json"
-STYLE_FORMAT = 2
-_STORED_AS = {"attributes": "wishes", "classifier": "reader"}  # the keys in the file
+STYLE_FORMAT = 3  # 1 and 2 also have what read a text in their day, which is ignored
+_VERBS = {"opening": "play the", "avoid": "avoid the", "player": "play like"}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -30,34 +28,21 @@ class Attribute:
     def shown(self) -> str:
         return self.label or f"play like {self.key}"
 
-
-def pack_matrix(matrix: NDArray[np.floating[Any]]) -> dict[str, Any]:  # (rows, columns)
-    """As signed bytes in base 64, with a scale for each row."""
-    scales = np.abs(matrix).max(axis=1).clip(1e-9) / 127
-    data = np.round(matrix / scales[:, None]).astype(np.int8).tobytes()
-    return {"scales": [float(f"{scale:.5g}") for scale in scales], "data": base64.b64encode(data).decode()}
-
-
-def _unpack_matrix(packed: dict[str, Any]) -> NDArray[np.float64]:
-    values = np.frombuffer(base64.b64decode(packed["data"]), np.int8).reshape(len(packed["scales"]), -1)
-    matrix: NDArray[np.float64] = values * np.array(packed["scales"])[:, None]
-    return matrix
+    @property
+    def full_key(self) -> str:
+        """What tells it from every other attribute: `queenside`, `opening:NAME`, `avoid:NAME` or `player:NAME`."""
+        return self.key if self.kind == "trait" else f"{self.kind}:{self.key}"
 
 
 @dataclass(frozen=True, kw_only=True)
 class StyleTable:
-    format: int = STYLE_FORMAT
     attributes: list[Attribute]  # the traits come first
     rating_floors: list[list[int]]  # [least rating, attribute], ascending
-    # Matrices. `hidden` and `output` have a last column of biases, and output row 0 means "no trait".
-    # `centres` has the mean direction of each trait's phrases.
-    classifier: dict[str, dict[str, Any]]
 
     def to_json(self) -> bytes:
         defaults = asdict(Attribute(key=""))
-        fields = asdict(self)
-        fields["attributes"] = [{k: v for k, v in each.items() if v != defaults[k]} for each in fields["attributes"]]
-        stored = {_STORED_AS.get(name, name): value for name, value in fields.items()}
+        wishes = [{k: v for k, v in asdict(each).items() if v != defaults[k]} for each in self.attributes]
+        stored = {"format": STYLE_FORMAT, "wishes": wishes, "rating_floors": self.rating_floors}
         return json.dumps(stored, ensure_ascii=False, separators=(",", ":")).encode()
 
     @classmethod
@@ -66,17 +51,18 @@ class StyleTable:
         fields = json.loads(data)
         if fields["format"] > STYLE_FORMAT:
             raise ValueError(f"its format is {fields['format']}, newer than this chess-gpt reads ({STYLE_FORMAT})")
-        for name, key in _STORED_AS.items():
-            fields[name] = fields.pop(key)
-        if fields.pop("format") == 1:  # it also had word lists, whose place the lexicon takes
-            del fields["grammar"], fields["words"]
-        return cls(**fields | {"attributes": [Attribute(**attribute) for attribute in fields["attributes"]]})
+        return cls(attributes=[Attribute(**each) for each in fields["wishes"]], rating_floors=fields["rating_floors"])
 
     def attribute(self, number: int) -> Attribute:
         return self.attributes[number - 1]
 
     def attribute_of_rating(self, rating: int) -> int:
         return [number for floor, number in self.rating_floors if floor <= rating][-1]
+
+    def clash(self, a: int, b: int) -> bool:
+        """Whether two attributes cannot both hold."""
+        first, second = self.attribute(a), self.attribute(b)
+        return a != b and (first.opposite == b or (first.group != "" and first.group == second.group))
 
     def numbers(self, kind: str) -> dict[str, int]:
         """The number of each attribute of one kind, by key."""
@@ -91,5 +77,11 @@ class StyleTable:
         }
 
     @cached_property
-    def matrices(self) -> dict[str, NDArray[np.float64]]:
-        return {name: _unpack_matrix(packed) for name, packed in self.classifier.items()}
+    def phrases(self) -> dict[str, int]:
+        """The attribute of each key and label, with any of its names, as `words_of` gives them."""
+        phrases = {}
+        for number, each in enumerate(self.attributes, 1):
+            names = self.attribute(each.opposite).names if each.kind == "avoid" else each.names
+            phrases |= {f"{start} {name}": number for name in names for start in (each.kind, _VERBS[each.kind])}
+            phrases |= {" ".join(words_of(text)): number for text in (each.full_key, each.shown)}
+        return phrases

@@ -132,6 +132,9 @@ class Engine:
         player = self._player = self._player or Player(self._bundle.predict, level, rng=Random(values["Seed"] or None))
         player.level, player.style, player.opponent_elo = level, values["Style"], values["UCI_Opponent"]
         player.nerfs, player.manners, player.goal = values["Nerfs"], values["Manners"], values["Goal"]
+        if self._board and self._board.fullmove_number == 1:
+            for problem in self._bundle.styles.for_other_side(player.style, self._board.turn):
+                self._notify(problem)
         return player
 
     def _legal(self, written: Sequence[str]) -> list[chess.Move]:

@@ -1,11 +1,10 @@
 """Builds a site from bundles."""
 
-import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
-from chess_gpt.core.errors import UserError
 from chess_gpt.play.cast import read_cast
+from chess_gpt.style.reader import READER_FILES
 from export.site.bots import Bot, load_bots
 from export.site.cast import site_cast
 from export.site.output import check_site_folder, write_site
@@ -33,19 +32,7 @@ def build_site(
         puzzles=site_puzzles(puzzles) if puzzles else None,
         python=python,
         engine=engine,
-        encoder=_encoder() if encoder and any(bot.manifest.style for bot in bots) else None,
+        encoder=READER_FILES if encoder and any(bot.manifest.style for bot in bots) else None,
     )
     write_site(out, render(parts))
     return bots
-
-
-def _encoder() -> Mapping[str, Path] | None:
-    from chess_gpt.style.encoder import encoder_files  # the hub's client is slow to import
-
-    try:
-        return encoder_files()
-    except UserError as error:
-        print(
-            f"{error}\nBuilding without it: styles in plain wording will work, but not unusual ones.", file=sys.stderr
-        )
-        return None

@@ -6,6 +6,7 @@ from typing import Any
 
 from chess_gpt.core.prediction import THINK_EDGES_S
 from chess_gpt.core.ratings import SCALES
+from chess_gpt.style.openings import opening_sides
 from export.site import packages
 from export.site.parts import Parts
 from export.site.python import CHESS_ZIP
@@ -30,6 +31,7 @@ def site_config(parts: Parts, release: str) -> dict[str, Any]:
         "thinkEdgesS": THINK_EDGES_S,
         "engine": _engine(parts),
         "encoder": _encoder(parts),
+        "openingSides": opening_sides(),
         "python": _python(parts),
     }
 

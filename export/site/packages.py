@@ -68,15 +68,6 @@ RUNTIME = Package(
     licence="MIT",
     homepage="https://github.com/microsoft/onnxruntime",
 )
-TOKENIZER = Package(
-    name="@huggingface/tokenizers",
-    version="0.2.0",
-    integrity="sha512-LidMHe1FpcSYH4vcSjXooda34pC0M8m1gmDOv7SQi6Iv+ib1zX7J3sHBCC9/3FPCkn2k1b55FneVqMRxrr99pg==",
-    keep=("LICENSE", "dist/tokenizers.min.mjs"),
-    entries={"@huggingface/tokenizers": "dist/tokenizers.min.mjs"},
-    licence="Apache-2.0",
-    homepage="https://github.com/huggingface/tokenizers.js",
-)
 PYODIDE = Package(
     name="pyodide",
     version="314.0.8",
@@ -143,4 +134,4 @@ ENGINE = Package(
 )
 
 # Each comes after those that it imports.
-ALWAYS = (PREACT, SIGNALS_CORE, SIGNALS, BOARD, DATABASE, RUNTIME, TOKENIZER, SCHEDULER, GLICKO, UNZIP)
+ALWAYS = (PREACT, SIGNALS_CORE, SIGNALS, BOARD, DATABASE, RUNTIME, SCHEDULER, GLICKO, UNZIP)

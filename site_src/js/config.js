@@ -36,7 +36,8 @@
  * @property {import("./rules/ratings.js").Scales} ratingScales
  * @property {number[]} thinkEdgesS The bands of think time, for models that bring none.
  * @property {{ script: string, wasm: SiteFile } | null} engine Stockfish.
- * @property {{ url: string, files: Record<string, { bytes: number }> } | null} encoder The style encoder's folder.
+ * @property {{ url: string, files: Record<string, { bytes: number }> } | null} encoder The folder of the reader of styles.
+ * @property {Record<string, "w" | "b">} openingSides Whose choice each opening of a style is, unless it is both sides'.
  * @property {{ pyodide: string, chess: string, bytes: number } | null} python
  */
 

@@ -5,6 +5,7 @@ from urllib.parse import quote
 
 import chess
 import pytest
+from chess_gpt.style.phrases import held_out
 from playwright.sync_api import expect
 
 from chess_gpt.bundle import load_bundle
@@ -12,7 +13,6 @@ from chess_gpt.core.conditions import Conditions
 from chess_gpt.core.encoding import encode
 from chess_gpt.core.errors import UserError
 from chess_gpt.evaluate.style_sentences import labelled_sentences, text_of
-from chess_gpt.style.phrases import held_out
 from chess_gpt.style.traits import TRAIT_KEYS
 from tests.browser.player import Player
 

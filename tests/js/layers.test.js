@@ -22,7 +22,7 @@ for (const [fault, file, source, rule] of [
   ["one screen's import of another", "views/lab/index.js", 'import "../play/seats.js";', "no-restricted-paths"],
   ["a shared view's import of a screen", "views/scores.js", 'import "./play/seats.js";', "no-restricted-paths"],
   ["a circle within a layer", "rules/moves.js", 'export { parseFen } from "./fen.js";', "no-cycle"],
-  ["a circle through a lazy import", "style/clauses.js", 'import("./parsing.js");', "no-cycle"],
+  ["a circle through a lazy import", "style/words.js", 'import("./parsing.js");', "no-cycle"],
 ]) {
   test(`the lint refuses ${fault}`, async () => {
     const [{ messages }] = await eslint.lintText(source, { filePath: `site_src/js/${file}` });

@@ -1,12 +1,11 @@
 """The table of attributes for a set of players: the traits, each opening and its avoidance, then the players."""
 
 from collections.abc import Sequence
-from typing import Any
 
 from chess_gpt.style.openings import OPENINGS
 from chess_gpt.style.table import Attribute, StyleTable
-from chess_gpt.style.terms import words_of
 from chess_gpt.style.traits import RATING_FLOORS, TRAIT_KEYS, TRAITS
+from chess_gpt.style.words import words_of
 
 FIRST_OPENING = len(TRAITS) + 1
 FIRST_AVOID = FIRST_OPENING + len(OPENINGS)
@@ -36,7 +35,7 @@ def trait_number(key: str) -> int:
     return TRAIT_KEYS.index(key) + 1
 
 
-def make_table(players: Sequence[Attribute], classifier: dict[str, dict[str, Any]]) -> StyleTable:
+def make_table(players: Sequence[Attribute]) -> StyleTable:
     traits = [
         Attribute(
             key=trait.key,
@@ -66,5 +65,4 @@ def make_table(players: Sequence[Attribute], classifier: dict[str, dict[str, Any
     return StyleTable(
         attributes=[*traits, *openings, *avoided, *players],
         rating_floors=[[floor, trait_number(key)] for key, floor in RATING_FLOORS.items()],
-        classifier=classifier,
     )

@@ -16,11 +16,10 @@ from chess_gpt.evaluate.moves import FIRST_PLY, PLY_STEP
 from chess_gpt.evaluate.report import Report, table
 from chess_gpt.evaluate.style import StyleMeasure
 from chess_gpt.evaluate.style_games import if_understood
+from chess_gpt.evaluate.style_sentences import held_out
 from chess_gpt.evaluate.workers import bundle_of, chunked, run_tasks
-from chess_gpt.style.clauses import MAX_STYLE_CHARACTERS
 from chess_gpt.style.openings import OPENINGS, lines_of
-from chess_gpt.style.parsing import NO_STYLE
-from chess_gpt.style.phrases import held_out, held_out_names
+from chess_gpt.style.parsing import MAX_STYLE_CHARACTERS, NO_STYLE
 from chess_gpt.style.traits import MAX_ATTRIBUTES, TRAIT_KEYS
 from train.dataset.batches import make_batch
 from train.dataset.rows import rows_at
@@ -51,7 +50,7 @@ def _description(games: DescribedGames, seat: int, rng: Random) -> str:
     reached = [OPENINGS[index] for index in np.flatnonzero(games.facts.left_at[seat // 2] == REACHED)]
     if reached:
         deepest = max(reached, key=lambda opening: len(lines_of(opening)[0]))
-        clauses.insert(0, rng.choice(held_out_names("openings")).format(deepest.name))
+        clauses.insert(0, rng.choice(held_out("openings")).format(deepest.name))
     while len(", ".join(clauses)) > MAX_STYLE_CHARACTERS:
         clauses.pop()
     return ", ".join(clauses)
@@ -77,7 +76,7 @@ def named_samples(model: Path, games: DescribedGames, seed: int) -> list[Sample]
     rng, styles = Random(seed), bundle_of(model).styles.table
     players = games.attribute_of_seat(recognise_players(games.spellings(games.usable), styles))
     texts = {
-        seat: rng.choice(held_out_names("players")).format(styles.attribute(players[seat]).key)
+        seat: rng.choice(held_out("players")).format(styles.attribute(players[seat]).key)
         for seat in np.flatnonzero(games.usable & (players > 0)).tolist()
     }
     return list(_samples(games, texts, players, rng))

@@ -12,7 +12,7 @@ from chess_gpt.core.conditions import SITES
 from chess_gpt.core.errors import UserError
 from chess_gpt.evaluate.workers import available_cores
 from chess_gpt.style.table import Attribute, StyleTable
-from chess_gpt.style.terms import words_of
+from chess_gpt.style.words import words_of
 from train.dataset.filters import Filters
 from train.dataset.rows import Rows, rows_at
 from train.dataset.shards import Shard

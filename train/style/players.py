@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
-from chess_gpt.style.terms import words_of
+from chess_gpt.style.words import words_of
 
 MIN_GAMES = 150  # with fewer, the style layers learn the games rather than the player
 MAX_PLAYERS = 320

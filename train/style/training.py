@@ -15,7 +15,6 @@ from chess_gpt.core.errors import UserError
 from chess_gpt.core.files import remove_file, write_atomically
 from chess_gpt.network.loading import network_of_bundle
 from chess_gpt.network.network import Network
-from chess_gpt.style.phrases import training_phrases
 from chess_gpt.style.table import STYLE_FILE, StyleTable
 from train import cluster
 from train.checkpoints import check_resumable
@@ -29,7 +28,6 @@ from train.progress import Progress
 from train.runs import Run, write_run
 from train.style.attributes import FIRST_PLAYER, make_table
 from train.style.batches import StyleBatches
-from train.style.classifier import classifier_for
 from train.style.games import DescribedGames, extend_roster
 from train.style.players import MIN_GAMES
 from train.training import compiled_if_it_pays, machine_for, read_shards, say, schedule_for
@@ -111,7 +109,7 @@ def _starting_point(options: Options) -> tuple[Network, StyleTable | None]:
     if not isinstance(base, Network):
         raise UserError(f"{folder} is a plain GPT, which cannot take a style. Name another model with --from.")
     known = read_style_table(folder, read_manifest(folder)) if base.style else None
-    ours = [attribute.key for attribute in make_table([], {}).attributes]
+    ours = [attribute.key for attribute in make_table([]).attributes]
     if known and [attribute.key for attribute in known.attributes if attribute.kind != "player"] != ours:
         raise UserError(f"The styles of {folder} come from a chess-gpt with other traits or openings. Use that one.")
     return base, known
@@ -144,14 +142,13 @@ def train_style(options: Options, folder: Path) -> Progress:
     machine = machine_for(options)
     if cluster.ranks() > 1 or options.mix or options.balance:
         raise UserError("--style chooses its own mix and runs as one process. Leave out --mix, --balance and torchrun.")
-    classifier = known.classifier if known else classifier_for(training_phrases())
     games, held = _described_games(options)
 
     nameable = games.usable & (games.over_the_board.repeat(2) | (not options.masters_only))
     # A bot of one player may go by another name than theirs, which its table of styles must not give away.
     nameable &= read_manifest(bundle_folder(options.start)).persona is None
     roster = extend_roster(games.spellings(nameable), known.attributes[FIRST_PLAYER - 1 :] if known else ())
-    table = make_table(roster.players, classifier)
+    table = make_table(roster.players)
     players = games.attribute_of_seat({name: FIRST_PLAYER + place for name, place in roster.place_of_spelling.items()})
     seats = games.usable & ~held
     count = int(seats.reshape(-1, 2).any(1).sum())

@@ -1,10 +1,12 @@
-/** A bundle's style. The examples come with the manifest; all else that reading a text needs is fetched when it does. */
+/** A bundle's style. Its table is fetched for the first text, and the reader only for one that is no example or list. */
 
+/** @import { StyleTable } from "../style/table.js" */
 /** @import { ParsedStyle, Style } from "../style/traits.js" */
 import { MAX_ATTRIBUTES } from "../style/traits.js";
 
 const MAX_CHARACTERS = 500;
 const TEXTS_REMEMBERED = 64;
+const NO_READER = "This site was built without the sentence reader. Choose an example, or add from the list.";
 
 /**
  * @param {string} problem
@@ -15,13 +17,20 @@ const refusal = (problem) => ({ attributes: [], strength: 1, understood: [], pro
 /**
  * @param {import("./manifest.js").Manifest} manifest
  * @param {() => Promise<Uint8Array<ArrayBuffer>>} readTable Fetches the bundle's style.json.
- * @returns {(text: string) => Promise<ParsedStyle>} It rejects only if a download fails, and may then be tried again.
  */
-export function styleReader(manifest, readTable) {
-  /** @type {import("../style/table.js").StyleTable | undefined} */
-  let table;
+export function bundleStyles(manifest, readTable) {
+  /** @type {Promise<StyleTable> | null} */
+  let loading = null;
   /** @type {Map<string, Promise<ParsedStyle>>} */
   const remembered = new Map();
+
+  function styleTable() {
+    loading ??= Promise.all([import("../style/table.js"), readTable()]).then(
+      async ([{ StyleTable }, bytes]) => new StyleTable(await new Response(bytes).json()),
+    );
+    loading.catch(() => (loading = null));
+    return loading;
+  }
 
   /** @param {string} text */
   async function read(text) {
@@ -30,24 +39,23 @@ export function styleReader(manifest, readTable) {
     const example = manifest.style.examples.find(
       (/** @type {{ text: string }} */ known) => known.text.toLowerCase() === text.trim().toLowerCase(),
     );
-    if (example)
-      return { attributes: example.wishes, strength: example.strength, understood: example.understood, problems: [] };
-    const [{ StyleTable }, { parseStyle }, { embed }] = await Promise.all([
-      import("../style/table.js"),
-      import("../style/parsing.js"),
-      import("../style/encoder.js"),
-    ]);
-    table ??= new StyleTable(await new Response(await readTable()).json());
-    return parseStyle(text, table, embed);
+    const [table, { listedStyle, readStyle, styleOf }] = await Promise.all([styleTable(), import("../style/parsing.js")]);
+    const known = example ? styleOf(example.wishes, table) : listedStyle(text, table);
+    if (known) return known;
+    const reading = await (await import("../style/reader-client.js")).readInWorker(text, table.names);
+    return reading ? readStyle(text, reading, table) : refusal(NO_READER);
   }
 
-  return (text) => {
+  /** It rejects only if a download fails, and may then be tried again. @param {string} text */
+  function readStyle(text) {
     const parsed = remembered.get(text) ?? read(text);
     if (remembered.size >= TEXTS_REMEMBERED) remembered.clear();
     remembered.set(text, parsed);
     parsed.catch(() => remembered.delete(text));
     return parsed;
-  };
+  }
+
+  return { readStyle, styleTable };
 }
 
 /**

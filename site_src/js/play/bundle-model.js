@@ -2,7 +2,7 @@
 
 /** @import { Bundle } from "../bundle/loading.js" */
 import { MODEL_FILE, REPERTOIRE_FILE, STYLE_FILE, VOCAB_FILE } from "../bundle/manifest.js";
-import { styleReader } from "../bundle/style.js";
+import { bundleStyles } from "../bundle/style.js";
 import { toLichess } from "../rules/ratings.js";
 import { anySignal, unlessAborted } from "../runtime/async.js";
 import { Channel } from "../runtime/channel.js";
@@ -79,14 +79,14 @@ async function startWorker({ manifest, read }, { wasmUrl, wasmBytes, onProgress,
 export async function loadModel(bundle, options) {
   const restart = () => startWorker(bundle, { ...options, onProgress: undefined, signal: undefined });
   let tableFailed = false;
-  const readStyle = styleReader(bundle.manifest, async () => {
+  const styles = bundleStyles(bundle.manifest, async () => {
     const fresh = tableFailed;
     tableFailed = true;
     const bytes = await bundle.read(STYLE_FILE, { fresh });
     tableFailed = false;
     return bytes;
   });
-  return remoteModel(bundle.manifest, await startWorker(bundle, options), restart, options.scales, readStyle);
+  return remoteModel(bundle.manifest, await startWorker(bundle, options), restart, options.scales, styles);
 }
 
 /**
@@ -94,10 +94,10 @@ export async function loadModel(bundle, options) {
  * @param {PlayChannel} channel To a worker that has opened the bundle.
  * @param {() => Promise<PlayChannel>} restart Opens it in a new worker. The first request after a crash does so.
  * @param {import("../rules/ratings.js").Scales} scales
- * @param {(text: string) => Promise<import("../style/traits.js").ParsedStyle>} readStyle
+ * @param {ReturnType<typeof bundleStyles>} styles
  * @returns {import("./types.js").Model}
  */
-export function remoteModel(manifest, channel, restart, scales, readStyle) {
+export function remoteModel(manifest, channel, restart, scales, styles) {
   /** @type {Promise<void> | null} */
   let restarting = null;
   /** @type {Error | null} */
@@ -128,7 +128,7 @@ export function remoteModel(manifest, channel, restart, scales, readStyle) {
    * @returns {Promise<import("./player.js").Question>}
    */
   async function questionOf({ startFen, moves, level, opponent, timeControl, clockS, goal, manners, style, signal }) {
-    const parsed = style ? await unlessAborted(readStyle(style), signal ?? new AbortController().signal) : null;
+    const parsed = style ? await unlessAborted(styles.readStyle(style), signal ?? new AbortController().signal) : null;
     return {
       startFen: startFen ?? null,
       moves,
@@ -158,7 +158,7 @@ export function remoteModel(manifest, channel, restart, scales, readStyle) {
     name: manifest.name,
     manifest,
     consider,
-    readStyle,
+    ...styles,
     predict: async (ctx) => nextTokenProbabilities((await consider(ctx)).moves, ctx),
     analyse: async (situation) => ask({ type: "analyse", question: await questionOf(situation) }, situation.signal),
     forecast: async (situation, conditions) =>

@@ -56,6 +56,7 @@
  * @property {(situation: Situation, budget: Budget) => Promise<SearchReport>} [search] Bundles with a value head.
  * @property {(situation: Situation) => Promise<Thought>} [consider] Bundles; answered from memory after `predict`.
  * @property {(text: string) => Promise<import("../style/traits.js").ParsedStyle>} [readStyle] Bundles: what a style is taken for.
+ * @property {() => Promise<import("../style/table.js").StyleTable>} [styleTable] Bundles that take styles: all that one can ask for.
  * @property {(situation: Situation, conditions: import("../bundle/encoding.js").Conditions) => Promise<Analysis>} [forecast] Bundles: as `analyse`, with a player's repertoire, and told only the conditions and the style.
  * @property {(games: import("./imitation.js").OwnGame[]) => Promise<string>} [learnHabits] Bundles with a repertoire. Resolves with the habits as JSON, once they are in force.
  * @property {Manifest} [manifest] Bundles.

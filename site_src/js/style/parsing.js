@@ -1,158 +1,128 @@
-/** From a style's text to its attributes. The twin of chess_gpt/style/parsing.py, which gives the reasons. */
+/** From a style's text to its attributes. The twin of chess_gpt/style/parsing.py. */
 
-import { classifiedTrait } from "./classifier.js";
-import { clausesOf } from "./clauses.js";
-import { cuedTraits, openPlaces } from "./cues.js";
-import { traits } from "./lexicon.js";
-import { ABOUT_USER, asksNothing, IN_LIST, leftOut, NO_ENCODER, UNCLEAR, unknownName, unread } from "./problems.js";
-import { CONTENT, has, NAMES, NEGATORS, placesOf, quote, termsOf } from "./terms.js";
-import { MAX_ATTRIBUTES } from "./traits.js";
-
-/** @import { Embed } from "./classifier.js" */
-/** @import { Clause } from "./clauses.js" */
-/** @import { Span } from "./cues.js" */
+/** @import { Reading } from "./reader.js" */
 /** @import { StyleTable } from "./table.js" */
-/** @import { Term } from "./terms.js" */
 /** @import { ParsedStyle } from "./traits.js" */
-/** @typedef {{ found?: number[], problem?: string }} Reading A clause's attributes, before any negation. */
+import { MAX_ATTRIBUTES } from "./traits.js";
+import { wordsOf } from "./words.js";
+
+/** @typedef {{ probability: number, place: number, attribute: number }} Wish */
+
+const MIN_TRAIT = 0.3; // the probability at which a trait is applied: a chip too many is seen, and one too few is not
+const MIN_WISH = 0.5; // and at which a wish is reported as beyond the attributes, or a text is taken to hold some wish
+const MIN_LIKENESS = 0.55; // of a name that is offered in place of an unknown one
+const BETWEEN_CLAUSES = new Set([...",;:.!?()-–—&", "...", "and", "but", "then"]);
 
 /**
- * Whether two different attributes cannot both hold.
+ * Of two attributes that cannot both hold, the later is kept.
+ * @param {number[]} numbers
  * @param {StyleTable} table
- * @param {number} a
- * @param {number} b
+ * @param {string[]} [problems]
+ * @returns {ParsedStyle}
  */
-function clash(table, a, b) {
-  const { opposite, group } = table.attribute(a);
-  return opposite === b || (group !== "" && group === table.attribute(b).group);
-}
-
-/**
- * @param {Term[]} terms
- * @param {Clause | undefined} last
- */
-function withBorrowedVerb(terms, last) {
-  if (!last || !terms.every((term) => has([term], "word", "article", ...NEGATORS) || term.entry === "your"))
-    return null;
-  const spans = cuedTraits([...terms, ...last.terms.filter(({ role }) => role === "word").slice(0, 1)]);
-  return spans?.length === 1 ? spans : null;
-}
-
-/**
- * @param {Term[]} terms
- * @param {Span[]} spans
- */
-const isAboutUser = (terms, spans) =>
-  spans.some(({ key, last }) => {
-    const whose = terms.slice(0, last).filter((term) => has([term], "own", "you", "against"));
-    return !traits.get(key)?.shared && whose.at(-1)?.role === "own";
-  });
-
-/**
- * Whether a clause's several parts are each asked for, and not compared or made to depend on each other.
- * @param {Term[]} terms
- * @param {Span[]} spans
- */
-function areSeparate(terms, spans) {
-  const places = placesOf(terms, ...CONTENT, "about_names");
-  const isWithin = (/** @type {number} */ place) => spans.some(({ first, last }) => first < place && place < last);
-  const linked = placesOf(terms, "link").some(
-    (at) => places[0] < at && at < places[places.length - 1] && !isWithin(at),
-  );
-  return !linked && !has(terms, "against") && !(has(terms, "player") && has(terms, "rating"));
-}
-
-/**
- * @param {Clause} clause
- * @param {Clause | undefined} last
- * @param {StyleTable} table
- * @param {Embed} embed
- * @returns {Promise<Reading>}
- */
-async function read({ terms, sense }, last, table, embed) {
-  const problem = unknownName(terms, table);
-  if (problem) return { problem };
-  const cued = cuedTraits(terms);
-  if (cued?.length === 0 && !has(terms, ...CONTENT)) {
-    const isRequest = has(terms, "restart", "like") || (has(terms, ...NEGATORS) && sense !== "wanted");
-    return isRequest ? { problem: asksNothing(quote(terms)) } : {};
+export function styleOf(numbers, table, problems = []) {
+  const [said, label] = [[...problems], (/** @type {number} */ number) => table.attribute(number).label];
+  /** @type {number[]} */
+  let attributes = [];
+  for (const number of new Set(numbers)) {
+    const earlier = attributes.filter((other) => table.clash(other, number));
+    said.push(...earlier.map((other) => `"${label(other)}" gives way to "${label(number)}".`));
+    attributes = [...attributes.filter((other) => !earlier.includes(other)), number];
   }
-  const spans = cued ?? withBorrowedVerb(terms, last) ?? (await classifiedTrait(terms, table, embed));
-  if (spans === "no encoder") return { problem: leftOut(terms, NO_ENCODER) };
-  if (!spans) return { problem: unread(terms, table) };
-  if (isAboutUser(terms, spans)) return { problem: leftOut(terms, ABOUT_USER) };
-
-  const found = [
-    ...new Set([
-      ...placesOf(terms, ...NAMES).map((place) => terms[place].value),
-      ...spans.map(({ key }) => table.traitNumber(key)),
-      ...placesOf(terms, "rating").map((place) => table.attributeOfRating(terms[place].value)),
-    ]),
-  ];
-  const unclear =
-    sense === "unclear" ||
-    (found.length > 1 && (sense === "unwanted" || !areSeparate(terms, spans))) ||
-    found.some((a, at) => found.slice(at + 1).some((b) => clash(table, a, b)));
-  return unclear ? { problem: leftOut(terms, UNCLEAR) } : { found };
+  for (const number of attributes.splice(MAX_ATTRIBUTES))
+    said.push(`"${label(number)}" is left out: a style has at most ${MAX_ATTRIBUTES} parts.`);
+  const strength = Math.max(1, ...attributes.map((number) => table.attribute(number).guidance));
+  return { attributes, strength, understood: attributes.map(label), problems: [...new Set(said)] };
 }
 
 /**
- * @param {Clause} last
- * @param {Clause} clause
- */
-function sharesAVerb({ listed, terms }, clause) {
-  const hasVerb = listed || (openPlaces(terms).length > 0 && placesOf(terms, ...CONTENT).length > 1);
-  return hasVerb && (clause.listed || clause.joiner.role === "or");
-}
-
-/**
- * @param {Clause[]} clauses
- * @param {StyleTable} table
- * @param {Embed} embed
- */
-async function readingsOf(clauses, table, embed) {
-  /** @type {Reading[]} */
-  const readings = [];
-  for (const [place, clause] of clauses.entries()) {
-    const last = clauses[place - 1];
-    const reading = await read(clause, last, table, embed);
-    const follows = readings.at(-1)?.problem && reading.found && sharesAVerb(last, clause);
-    readings.push(follows ? { problem: leftOut(clause.terms, IN_LIST) } : reading);
-  }
-  return readings;
-}
-
-/**
- * Of two attributes that cannot both hold, the later is kept. `embed` is called only where no cue fits.
+ * The style of a text that is only attributes' keys or labels with commas between, and so needs no reader.
  * @param {string} text
  * @param {StyleTable} table
- * @param {Embed} embed
- * @returns {Promise<ParsedStyle>}
  */
-export async function parseStyle(text, table, embed) {
-  /** @type {Set<number>} */
-  const attributes = new Set();
-  const problems = [];
-  const labelOf = (/** @type {number} */ number) => table.attribute(number).label;
-  const clauses = clausesOf(termsOf(text, table.names));
-  for (const [place, { found = [], problem }] of (await readingsOf(clauses, table, embed)).entries()) {
-    const { terms, sense } = clauses[place];
-    if (problem) problems.push(problem);
-    for (const asked of found) {
-      const number = sense === "unwanted" ? table.attribute(asked).opposite : asked;
-      if (!number) problems.push(leftOut(terms, `there is no opposite of "${labelOf(asked)}".`));
-      if (!number || attributes.has(number)) continue;
-      for (const earlier of [...attributes].filter((other) => clash(table, other, number))) {
-        problems.push(`"${labelOf(earlier)}" gives way to "${labelOf(number)}".`);
-        attributes.delete(earlier);
-      }
-      attributes.add(number);
+export function listedStyle(text, table) {
+  const phrases = text.split(/[,;\n]/).map((part) => wordsOf(part).join(" "));
+  const numbers = phrases.filter(Boolean).map((phrase) => table.phrases.get(phrase) ?? 0);
+  return numbers.length > 0 && numbers.every(Boolean) ? styleOf(numbers, table) : null;
+}
+
+/** The share of letter pairs that two names have in common. @param {string} a @param {string} b */
+function likeness(a, b) {
+  const [first, second] = [a, b].map((name) => new Set(Array.from(`${name} `, (_, i) => ` ${name} `.slice(i, i + 2))));
+  return (2 * [...first].filter((pair) => second.has(pair)).length) / (first.size + second.size);
+}
+
+/** @param {string} typed @param {"opening" | "player"} kind @param {StyleTable} table */
+function unknownName(typed, kind, table) {
+  const name = wordsOf(typed).join(" ");
+  const known = [...table.names[kind]].map(([other, number]) => [likeness(name, other), number]);
+  const [likest, number] = known.reduce((best, pair) => (pair[0] > best[0] ? pair : best), [0, 0]);
+  const hint = likest >= MIN_LIKENESS ? ` Did you mean ${table.attribute(number).key}?` : "";
+  return `This model knows no ${kind} called "${typed}".${hint}`;
+}
+
+/** Each run of equal values. @template T @param {T[]} values */
+function runsOf(values) {
+  const firsts = [...values.keys()].filter((place) => values[place] !== values[place - 1]);
+  return firsts.map((first, index) => ({ value: values[first], first, end: firsts[index + 1] ?? values.length }));
+}
+
+/** @param {string} text @param {Reading} reading @param {{ first: number, end: number }} run */
+const quote = (text, { words }, { first, end }) => text.slice(words[first].start, words[end - 1].end);
+
+/**
+ * The openings, players and ratings that the reader takes to be wishes, and a message for each that is not met.
+ * @param {string} text @param {Reading} reading @param {StyleTable} table
+ */
+function namedIn(text, reading, table) {
+  /** @type {[Wish[], string[]]} */
+  const [named, problems] = [[], []];
+  for (const run of runsOf(reading.roles).filter(({ value }) => value !== "none")) {
+    const role = run.value;
+    const kind = role === "rating" ? role : role.endsWith("player") ? "player" : "opening";
+    const touched = reading.mentions.filter((each) => each[kind] && each.first < run.end && each.end > run.first);
+    if (touched.length === 0 && kind !== "rating") problems.push(unknownName(quote(text, reading, run), kind, table));
+    for (const mention of touched.filter(({ first }) => first >= run.first)) {
+      const number = kind === "rating" ? table.attributeOfRating(mention.rating) : mention[kind];
+      const { label, opposite } = table.attribute(number);
+      if (role === "unwanted_player") problems.push(`There is no opposite of "${label}".`);
+      else named.push({ probability: 1, place: mention.first, attribute: role === "avoid" ? opposite : number });
     }
   }
-  for (const number of [...attributes].slice(MAX_ATTRIBUTES))
-    problems.push(`"${labelOf(number)}" is left out: a style has at most ${MAX_ATTRIBUTES} parts.`);
-  if (attributes.size === 0 && problems.length === 0) problems.push(asksNothing(text.trim()));
-  const numbers = [...attributes].slice(0, MAX_ATTRIBUTES);
-  const strength = Math.max(1, ...numbers.map((number) => table.attribute(number).guidance));
-  return { attributes: numbers, strength, understood: numbers.map(labelOf), problems };
+  return { named, problems };
+}
+
+/**
+ * A message for each clause with a wish that no attribute stands for.
+ * @param {string} text @param {Reading} reading @param {number} least
+ */
+const unmet = (text, reading, least) =>
+  runsOf(reading.words.map((word) => BETWEEN_CLAUSES.has(word.text)))
+    .filter(({ value, first, end }) => !value && Math.max(...reading.wishes.other.slice(first, end)) >= least)
+    .map((run) => `"${quote(text, reading, run)}" is not something that a style can ask for.`);
+
+/**
+ * Of two attributes that cannot both hold, the one that the reader is surer of is kept.
+ * @param {string} text @param {Reading} reading @param {StyleTable} table
+ */
+export function readStyle(text, reading, table) {
+  const peak = (/** @type {string} */ key) => Math.max(0, ...reading.wishes[key]);
+  const { named, problems } = namedIn(text, reading, table);
+  const wishes = table.attributes.filter(({ kind }) => kind === "trait");
+  // If the text holds some wish, the likeliest is better than none.
+  const isEmpty = named.length === 0 && problems.length === 0 && peak("any") >= MIN_WISH;
+  const best = isEmpty ? Math.max(peak("other"), ...wishes.map(({ key }) => peak(key))) : 1;
+  const traits = wishes
+    .map(({ key, number }) => ({ probability: peak(key), place: reading.wishes[key].indexOf(peak(key)), attribute: number }))
+    .filter(({ probability }) => probability >= Math.min(best, MIN_TRAIT));
+  /** @type {Wish[]} */
+  const kept = [];
+  /** @type {(a: Wish, b: Wish) => number} */
+  const surerFirst = (a, b) => b.probability - a.probability || b.place - a.place || b.attribute - a.attribute;
+  for (const wish of [...named, ...traits].sort(surerFirst))
+    if (!kept.some(({ attribute }) => table.clash(wish.attribute, attribute))) kept.push(wish);
+  if (problems.length === 0) problems.push(...unmet(text, reading, Math.min(best, MIN_WISH)));
+  if (kept.length === 0 && problems.length === 0) problems.push(`"${text.trim()}" asks for no style.`);
+  const inOrder = kept.sort((a, b) => a.place - b.place).map(({ attribute }) => attribute);
+  return styleOf(inOrder, table, problems);
 }

@@ -1,11 +1,15 @@
-/** A bundle's style.json: what a style can ask for, and the classifier of phrases. The twin of chess_gpt/style/table.py. */
+/** A bundle's style.json: everything that a style can ask for. The twin of chess_gpt/style/table.py. */
 
-const FORMAT = 2; // format 1 also has word lists, whose place the lexicon takes
+import { wordsOf } from "./words.js";
+
+const FORMAT = 3; // 1 and 2 also have what read a text in their day, which is ignored
+const VERBS = { trait: "", opening: "play the", avoid: "avoid the", player: "play like" };
 
 /**
- * @typedef {object} Attribute Its number, as the network takes it, is its place in the file plus 1.
+ * @typedef {object} Attribute
+ * @property {number} number As the network takes it: its place in the file plus 1.
  * @property {string} key
- * @property {"trait" | "opening" | "avoid" | "player"} kind
+ * @property {keyof typeof VERBS} kind
  * @property {string} label
  * @property {string[]} names
  * @property {string} group
@@ -13,42 +17,36 @@ const FORMAT = 2; // format 1 also has word lists, whose place the lexicon takes
  * @property {number} guidance
  */
 
-/** @param {{ scales: number[], data: string }} packed Signed bytes in base 64, with a scale for each row. */
-function unpack({ scales, data }) {
-  const bytes = Int8Array.from(atob(data), (letter) => letter.charCodeAt(0));
-  const width = bytes.length / scales.length;
-  return scales.map((scale, row) =>
-    Float64Array.from(bytes.subarray(row * width, (row + 1) * width), (byte) => byte * scale),
-  );
-}
-
 export class StyleTable {
-  /** @type {Attribute[]} */
-  #attributes;
   /** @type {[number, number][]} The least rating of each attribute, ascending. */
   #ratingFloors;
 
   /** @param {any} fields The parsed file. */
-  constructor({ format, wishes: attributes, rating_floors, reader }) {
+  constructor({ format, wishes, rating_floors }) {
     if (format > FORMAT) throw new Error(`Its styles have format ${format}, newer than this site reads (${FORMAT}).`);
     const defaults = { kind: "player", names: [], group: "", opposite: 0, guidance: 1 };
-    this.#attributes = attributes.map((/** @type {Attribute} */ attribute) =>
-      Object.assign({ label: `play like ${attribute.key}` }, defaults, attribute),
+    /** @type {Attribute[]} */
+    this.attributes = wishes.map((/** @type {Attribute} */ attribute, /** @type {number} */ place) =>
+      Object.assign({ number: place + 1, label: `play like ${attribute.key}` }, defaults, attribute),
     );
     this.#ratingFloors = rating_floors;
-    /** @type {import("./terms.js").Names} */
-    this.names = { opening: this.#namesOf("opening"), player: this.#namesOf("player") };
-    this.classifier = { hidden: unpack(reader.hidden), output: unpack(reader.output), centres: unpack(reader.centres) };
+    /** @type {import("./tokens.js").Names} */
+    this.names = { opening: new Map(), player: new Map() };
+    /** @type {Map<string, number>} The attribute of each key and label, with any of its names, as `wordsOf` gives them. */
+    this.phrases = new Map();
+    for (const { number, key, kind, label, names, opposite } of this.attributes) {
+      for (const name of kind === "avoid" ? this.attribute(opposite).names : names) {
+        if (kind === "opening" || kind === "player") this.names[kind].set(name, number);
+        this.phrases.set(`${kind} ${name}`, number).set(`${VERBS[kind]} ${name}`, number);
+      }
+      for (const text of [kind === "trait" ? key : `${kind}:${key}`, label])
+        this.phrases.set(wordsOf(text).join(" "), number);
+    }
   }
 
   /** @param {number} number */
   attribute(number) {
-    return this.#attributes[number - 1];
-  }
-
-  /** @param {string} trait Its key. */
-  traitNumber(trait) {
-    return this.#attributes.findIndex(({ kind, key }) => kind === "trait" && key === trait) + 1;
+    return this.attributes[number - 1];
   }
 
   /** @param {number} rating */
@@ -56,12 +54,9 @@ export class StyleTable {
     return this.#ratingFloors.filter(([floor]) => floor <= rating).slice(-1)[0][1];
   }
 
-  /** @param {Attribute["kind"]} wanted */
-  #namesOf(wanted) {
-    return new Map(
-      this.#attributes.flatMap(({ kind, names }, place) =>
-        kind === wanted ? names.map((name) => [name, place + 1]) : [],
-      ),
-    );
+  /** Whether two attributes cannot both hold. @param {number} a @param {number} b */
+  clash(a, b) {
+    const [first, second] = [this.attribute(a), this.attribute(b)];
+    return a !== b && (first.opposite === b || (first.group !== "" && first.group === second.group));
   }
 }

@@ -1,48 +1,35 @@
-"""The measure of whole sentences, and the shipped model on those kept for development."""
+"""The measure of whole sentences."""
 
 import pytest
 
 from chess_gpt.bundle import load_bundle
-from chess_gpt.evaluate.style_sentences import judge, labelled_sentences, parts_of, text_of
+from chess_gpt.evaluate.style_sentences import Sentence, judge, name_finder
 from chess_gpt.style.parsing import ParsedStyle
 
-SENTENCE = "[castle long=queenside], no [London=no] and use your [knights=?]"
-KNIGHTS = '"use your knights" is unlike any style.'
-
-
-@pytest.fixture(scope="module")
-def styles():
-    return load_bundle("default").styles
+TABLE = load_bundle(None).styles.table
+NUMBERS = {attribute.full_key: number for number, attribute in enumerate(TABLE.attributes, 1)}
 
 
 @pytest.mark.parametrize(
-    ("applied", "problems", "outcomes"),
+    ("marked", "labels", "applied", "problems", "outcomes"),
     [
-        ("castle queenside, avoid the London System", [KNIGHTS], {"whole"}),
-        ("castle queenside, avoid the London System", [], {"silent"}),
-        ("castle queenside", [KNIGHTS], {"silent"}),
-        ("castle queenside", [KNIGHTS, '"no London" is left out.'], set()),
-        ("castle queenside, play the London System", [KNIGHTS], {"opposite", "silent", "added"}),
-        ("castle kingside, avoid the London System", [KNIGHTS], {"opposite", "silent", "added"}),
-        ("castle queenside, avoid the London System, push pawns", [KNIGHTS], {"added"}),
+        ("…", "attack sacrifice?", ["attack"], [], {"main"}),
+        ("…", "attack sacrifice?", ["attack", "sacrifice", "storm"], [], {"main", "added"}),
+        ("…", "attack storm", ["attack"], ["?"], {"alarm"}),
+        ("…", "attack", [], ["?"], {"refused"}),
+        ("…", "attack", ["quiet"], [], {"opposite", "added"}),
+        ("[+r 1500]", "", ["expert"], [], {"neighbour", "added"}),
+        ("[+r 800]", "", ["grandmaster"], [], {"opposite", "added"}),
+        ("[-o the London] [=o e4]", "", ["avoid:London System"], [], {"main"}),
+        ("[-o London]", "", ["opening:London System"], [], {"opposite", "added"}),
+        ("[-p Tal]", "quiet", ["quiet", "player:Mikhail Tal"], [], {"main", "opposite", "added"}),
+        ("[+o Bongcloud]", "", [], ["?"], {"other"}),
+        ("…", "other", ["attack"], [], set()),
+        ("…", "none", [], ["?"], {"none"}),
+        ("…", "none", ["attack"], [], set()),
     ],
 )
-def test_a_reading_is_judged_part_by_part(styles, applied, problems, outcomes):
-    numbers = {attribute.shown: number for number, attribute in enumerate(styles.table.attributes, 1)}
-    parsed = ParsedStyle(attributes=tuple(numbers[label] for label in applied.split(", ")), problems=tuple(problems))
-    verdict = judge(SENTENCE, styles.table, {text_of(SENTENCE): parsed}.get)
-    assert {name for name, holds in verdict._asdict().items() if holds} == outcomes
-
-
-def test_the_two_sets_are_apart_and_every_label_names_something(styles):
-    development, test = labelled_sentences("development"), labelled_sentences("test")
-    assert not set(map(text_of, development)) & set(map(text_of, test))
-    for labelled in (*development, *test):
-        parts = parts_of(labelled, styles.table)
-        assert parts and sum(part.right | part.refused == {0} for part in parts) == labelled.count("=?]"), labelled
-
-
-def test_no_development_sentence_is_reversed_or_cut_short_in_silence(styles):
-    verdicts = {labelled: judge(labelled, styles.table, styles.parse) for labelled in labelled_sentences("development")}
-    assert [labelled for labelled, verdict in verdicts.items() if verdict.opposite or verdict.silent] == []
-    assert sum(verdict.whole for verdict in verdicts.values()) > 0.9 * len(verdicts)
+def test_each_outcome_is_told_apart(marked, labels, applied, problems, outcomes):
+    parsed = ParsedStyle(attributes=tuple(NUMBERS[key] for key in applied), problems=tuple(problems))
+    verdict = judge(Sentence(marked, tuple(labels.split())), parsed, TABLE, name_finder(TABLE))
+    assert {name for name, holds in verdict.items() if holds} == outcomes

@@ -1,77 +1,66 @@
-"""Parsing a style's text, on the cases that the page's twin is tested on. A stub stands in for the encoder."""
+"""Reading a style's text, on the cases that the page's twin is tested on."""
 
-import dataclasses
 import json
-import random
 from pathlib import Path
 
-import numpy as np
+import chess
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
-from chess_gpt.style.lexicon import lexicon
-from chess_gpt.style.parsing import parse_style
-from chess_gpt.style.table import Attribute, StyleTable
-from chess_gpt.style.traits import MAX_ATTRIBUTES
+from chess_gpt import Bot
+from chess_gpt.bundle import load_bundle
+from chess_gpt.bundle.style import EXAMPLES, describe_style
+from chess_gpt.style.parsing import MAX_STYLE_CHARACTERS, listed_style
 
-FIXTURE = json.loads((Path(__file__).parents[2] / "fixtures" / "style.json").read_bytes())
-TABLE = StyleTable.from_json(json.dumps(FIXTURE["table"]).encode())
-
-
-def embed(phrase):
-    return (np.arange(1, 4) == FIXTURE["phrases"].get(phrase)).astype(np.float32)
+CASES = json.loads((Path(__file__).parents[2] / "fixtures" / "style.json").read_bytes())
+STYLES = load_bundle(None).styles
 
 
-@pytest.mark.parametrize("case", FIXTURE["cases"], ids=lambda case: case["text"])
-def test_a_text_is_read_or_reported(case):
-    parsed = parse_style(case["text"], TABLE, embed)
-    assert (list(parsed.understood), list(parsed.problems)) == (case["understood"], case["problems"])
+def outcome(parsed):
+    return [[STYLES.table.attribute(number).full_key for number in parsed.attributes], list(parsed.problems)]
 
 
-def test_the_strongest_guidance_applies():
-    assert parse_style("play like Tal", TABLE, embed).strength == 1
-    assert parse_style("play like Tal, castle and attack", TABLE, embed).strength == 3
+@pytest.mark.parametrize(("text", "keys", "problems"), CASES["listed"])
+def test_a_list_of_keys_or_labels_needs_no_reader(text, keys, problems):
+    assert outcome(listed_style(text, STYLES.table)) == [keys, problems]
 
 
-def test_names_cues_and_hopeless_text_need_no_encoder():
-    parsed = parse_style("Play the Sicilian, attack like Tal and bake a cake", TABLE, None)
-    assert parsed.understood == ("Sicilian", "play like Mikhail Tal", "attack")
+@pytest.mark.parametrize(("text", "keys", "problems"), CASES["read"])
+def test_a_sentence_is_read(text, keys, problems):
+    assert outcome(STYLES.parse(text)) == [keys, problems]
 
 
-@pytest.mark.parametrize("text", [case["text"] for case in FIXTURE["cases"] if not case["problems"]])
-def test_an_unknown_word_anywhere_is_reported(text):
-    words = text.split()
-    for place in range(len(words) + 1):
-        problems = parse_style(" ".join([*words[:place], "xyzzy", *words[place:]]), TABLE, embed).problems
-        assert "xyzzy" in " ".join(problems)
+def test_every_attribute_is_found_by_its_key_and_by_its_label():
+    for number, attribute in enumerate(STYLES.table.attributes, 1):
+        assert listed_style(f"{attribute.full_key}, {attribute.shown}", STYLES.table).attributes == (number,)
 
 
-def test_any_jumble_of_the_lexicon_is_read_or_reported():
-    rng, entries = random.Random(0), sorted(lexicon().entries)
-    common = ["not", "and", "but", "or", ",", "?", "the", "London", "Tal", "1500", "attack", "against", "opening", "if"]
-    for _ in range(1000):
-        text = " ".join(rng.choice(rng.choice([entries, common, common])) for _ in range(rng.randint(1, 7)))
-        parsed = parse_style(text, TABLE, embed)
-        assert parsed.attributes or parsed.problems, text
+def test_every_example_is_understood():
+    assert tuple(example["text"] for example in describe_style(STYLES.table)["examples"]) == EXAMPLES
 
 
-def test_a_phrase_far_from_its_likeliest_trait_is_unfamiliar():
-    faint = np.float32([0.3, 0, 0])
-    hidden = TABLE.classifier["hidden"] | {"scales": [1] * 3}  # so that the classifier is sure of it
-    sure = dataclasses.replace(TABLE, classifier=TABLE.classifier | {"hidden": hidden})
-    assert parse_style("hmm", sure, lambda _: faint).attributes == ()
-    assert parse_style("hmm", sure, lambda _: 2 * faint).understood == ("attack",)
+@settings(max_examples=40, derandomize=True, deadline=None)
+@given(st.text(max_size=40) | st.sampled_from("!㎉a ﷺ").map(lambda letter: letter * MAX_STYLE_CHARACTERS))
+def test_any_text_is_followed_or_reported(text):
+    parsed = STYLES.parse(text)
+    assert parsed.attributes or parsed.problems
 
 
-def test_attributes_past_the_limit_are_reported():
-    names = [f"player{number}" for number in range(MAX_ATTRIBUTES + 1)]
-    table = dataclasses.replace(TABLE, attributes=[Attribute(key=name, names=[name]) for name in names])
-    parsed = parse_style(", ".join(names), table, embed)
-    assert len(parsed.attributes) == MAX_ATTRIBUTES
-    assert parsed.problems == ('"play like player12" is left out: a style has at most 12 parts.',)
+def test_a_bot_lists_what_it_applies_and_warns_of_the_rest():
+    with pytest.warns(UserWarning, match="Bongcloud") as caught:
+        bot = Bot(style="castle long like Tal, never the London, and play the Bongcloud")
+    assert bot.style_attributes == ["queenside", "player:Mikhail Tal", "avoid:London System"]
+    assert [str(warning.message) for warning in caught] == bot.style_problems
+    assert Bot(style=", ".join(bot.style_attributes)).style_attributes == bot.style_attributes
+    assert Bot().style_attributes == []
 
 
-def test_a_table_of_format_1_is_saved_as_the_latest_and_a_newer_one_is_refused():
-    assert (FIXTURE["table"]["format"], json.loads(TABLE.to_json())["format"]) == (1, 2)
-    assert StyleTable.from_json(TABLE.to_json()) == TABLE
-    with pytest.raises(ValueError, match="newer"):
-        StyleTable.from_json(dataclasses.replace(TABLE, format=3).to_json())
+def test_an_opening_for_the_other_colour_says_so():
+    board = chess.Board()
+    board.push_san("d4")
+    with pytest.warns(UserWarning, match="The London System is White's choice. With Black, the bot can only allow it."):
+        Bot(style="play the London", level=1000).play(board)
+    assert "Najdorf Variation is Black's" in STYLES.for_other_side("play the Najdorf", chess.WHITE)[0]
+    for text in ("play the Najdorf", "play the London, play the Slav", "play the Four Knights", "avoid the London"):
+        assert STYLES.for_other_side(text, chess.BLACK) == []

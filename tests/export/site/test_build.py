@@ -9,7 +9,6 @@ import pytest
 from chess_gpt.bundle import update_manifest
 from chess_gpt.cli.main import main
 from chess_gpt.core.errors import UserError
-from chess_gpt.style import encoder as style_encoder
 from export.site import modules, packages, puzzles
 from export.site.folders import read_tree
 from export.site.output import RECORD, write_site
@@ -194,25 +193,14 @@ def test_a_file_without_puzzles_is_refused(capsys):
     assert "notes.csv" in capsys.readouterr().err
 
 
-def test_the_encoder_is_shipped_but_not_stored_on_a_first_visit(add_bot, built, monkeypatch):
-    Path("encoder.onnx").write_bytes(b"weights")
-    monkeypatch.setattr(style_encoder, "encoder_files", lambda: {"model_quantized.onnx": Path("encoder.onnx")})
+def test_the_reader_of_styles_is_shipped_but_not_stored_on_a_first_visit(add_bot, built):
     main(["build", "--model", str(add_bot("ann", style={"format": 1}))])
     encoder = built()["encoder"]
-    assert (DIST / encoder["url"] / "model_quantized.onnx").read_bytes() == b"weights"
-    assert encoder["files"] == {"model_quantized.onnx": {"bytes": 7}}
-    assert "model_quantized" not in (DIST / "sw.js").read_text(encoding="utf-8")
+    sizes = {name: {"bytes": (DIST / encoder["url"] / name).stat().st_size} for name in ("reader.onnx", "reader.json")}
+    assert encoder["files"] == sizes
+    assert sum(file["bytes"] for file in sizes.values()) <= 6e6
+    assert "reader.onnx" not in (DIST / "sw.js").read_text(encoding="utf-8")
     assert "all-MiniLM-L6-v2" in (DIST / "licences.html").read_text(encoding="utf-8")
-
-
-def test_a_build_that_cannot_get_the_encoder_says_so_and_works(add_bot, built, monkeypatch, capsys):
-    def unreachable():
-        raise UserError("The encoder could not be downloaded.")
-
-    monkeypatch.setattr(style_encoder, "encoder_files", unreachable)
-    assert main(["build", "--model", str(add_bot("ann", style={"format": 1}))]) == 0
-    assert "could not be downloaded" in capsys.readouterr().err
-    assert built()["encoder"] is None
 
 
 def test_licences_cover_every_library_shipped():

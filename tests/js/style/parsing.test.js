@@ -2,46 +2,49 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 
-import { styleInputs, styleReader } from "../../../site_src/js/bundle/style.js";
-import { parseStyle } from "../../../site_src/js/style/parsing.js";
+import { bundleStyles, styleInputs } from "../../../site_src/js/bundle/style.js";
+import { openSession } from "../../../site_src/js/runtime/session.js";
+import { readStyle } from "../../../site_src/js/style/parsing.js";
+import { makeReader } from "../../../site_src/js/style/reader.js";
 import { StyleTable } from "../../../site_src/js/style/table.js";
 
-const fixture = JSON.parse(readFileSync(new URL("../../fixtures/style.json", import.meta.url), "utf8"));
-const table = new StyleTable(fixture.table);
-const embed = async (phrase) => [1, 2, 3].map((axis) => Number(axis === fixture.phrases[phrase]));
-const example = { text: "Never castle", wishes: [2], strength: 2, understood: ["king_centre"] };
-const manifest = { name: "Bot", style: { examples: [example] } };
-const tableBytes = () => new TextEncoder().encode(JSON.stringify(fixture.table));
+const bytesOf = (path) => readFileSync(new URL(`../../../${path}`, import.meta.url));
+const cases = JSON.parse(bytesOf("tests/fixtures/style.json"));
+const tableBytes = bytesOf("site_src/models/default/style.json");
+const table = new StyleTable(JSON.parse(tableBytes));
+const manifest = { name: "Bot", style: { examples: [{ text: "Never castle", wishes: [2] }] } };
 
-for (const { text, understood, problems } of fixture.cases) {
-  test(`"${text}" is read as in Python`, async () => {
-    const parsed = await parseStyle(text, table, embed);
-    assert.deepEqual([parsed.understood, parsed.problems], [understood, problems]);
-  });
-}
+const outcome = ({ attributes, problems }) => [
+  attributes.map((number) => table.attribute(number)).map(({ kind, key }) => (kind === "trait" ? key : `${kind}:${key}`)),
+  problems,
+];
 
-test("with no encoder, names and cues still count and the rest is reported", async () => {
-  const { understood, problems } = await parseStyle("attack like Tal, be savage", table, async () => null);
-  assert.deepEqual(understood, ["play like Mikhail Tal", "attack"]);
-  assert.match(problems[0], /"be savage" is left out: .* without the sentence encoder/);
+test("an example, and a list of keys or labels, need no reader", async () => {
+  const styles = bundleStyles(manifest, async () => tableBytes);
+  for (const [text, ...expected] of [...cases.listed, [" never CASTLE ", ["king_centre"], []]])
+    assert.deepEqual(outcome(await styles.readStyle(text)), expected, text);
 });
 
-test("an example needs no download, in any case", async () => {
-  const read = styleReader(manifest, () => assert.fail("the table was fetched"));
-  assert.deepEqual((await read(" never CASTLE ")).attributes, [2]);
+test("sentences are read as in Python", async () => {
+  const wasm = bytesOf("node_modules/onnxruntime-web/dist/ort-wasm-simd-threaded.wasm");
+  const run = await openSession(bytesOf("chess_gpt/style/model/reader.onnx"), wasm);
+  const reader = makeReader(run, JSON.parse(bytesOf("chess_gpt/style/model/reader.json")), table.names);
+  for (const [text, ...expected] of cases.read)
+    assert.deepEqual(outcome(readStyle(text, await reader(text), table)), expected, text);
 });
 
 test("a failed download is tried again", async () => {
   let tries = 0;
-  const read = styleReader(manifest, async () => (tries++ === 0 ? Promise.reject(new Error("offline")) : tableBytes()));
-  await assert.rejects(read("like Tal"), /offline/);
-  assert.deepEqual((await read("like Tal")).understood, ["play like Mikhail Tal"]);
+  const styles = bundleStyles(manifest, async () => (tries++ === 0 ? Promise.reject(new Error("offline")) : tableBytes));
+  await assert.rejects(styles.readStyle("play like Tal"), /offline/);
+  assert.deepEqual((await styles.readStyle("play like Tal")).understood, ["play like Mikhail Tal"]);
 });
 
 test("a model with no style layers, a long text and a newer table are refused with their cause", async () => {
-  assert.deepEqual((await styleReader({ name: "Bot", style: null })("attack")).problems, ["Bot cannot take a style."]);
-  assert.match((await styleReader(manifest)("a".repeat(501))).problems[0], /at most 500/);
-  assert.throws(() => new StyleTable({ ...fixture.table, format: 3 }), /newer/);
+  const plain = bundleStyles({ name: "Bot", style: null });
+  assert.deepEqual((await plain.readStyle("attack")).problems, ["Bot cannot take a style."]);
+  assert.match((await bundleStyles(manifest).readStyle("a".repeat(501))).problems[0], /at most 500/);
+  assert.throws(() => new StyleTable({ format: 4 }), /newer/);
 });
 
 test("attributes are padded with zeros, which alone mean no style", () => {

@@ -5,11 +5,8 @@ import numpy as np
 import pytest
 
 from chess_gpt.core.errors import UserError
-from chess_gpt.style.clauses import clauses_of
 from chess_gpt.style.openings import OPENINGS
-from chess_gpt.style.parsing import parse_style
-from chess_gpt.style.phrases import UNFAMILIAR, held_out, phrase_of, training_phrases
-from chess_gpt.style.terms import terms_of
+from chess_gpt.style.parsing import listed_style
 from chess_gpt.style.traits import TRAIT_KEYS
 from train.dataset.filters import Filters
 from train.dataset.preparing import load_shards
@@ -102,18 +99,10 @@ def test_a_rating_in_words_often_comes_with_another_in_the_conditions(two_games)
     assert (batch["conditions"][:, -1] == -1).all()
 
 
-def test_no_held_out_phrasing_is_trained_on():
-    phrases = training_phrases()
-    for key in (*TRAIT_KEYS, UNFAMILIAR):
-        assert list(phrases.values()).count(key) >= 15
-        for text in held_out(key):
-            assert phrase_of(clauses_of(terms_of(text, {"opening": {}, "player": {}}))[0].terms) not in phrases
-
-
 def test_every_opening_is_found_by_its_name():
-    table = make_table([], {})
+    table = make_table([])
     for number, opening in enumerate(OPENINGS, FIRST_OPENING):
-        assert parse_style(f"Play the {opening.name}", table, None).attributes == (number,)
+        assert listed_style(f"Play the {opening.name}", table).attributes == (number,)
 
 
 SPELLINGS = {
@@ -147,7 +136,7 @@ def test_a_models_players_keep_their_places_when_more_are_added():
 
 
 def test_only_spellings_beyond_doubt_are_recognised_in_other_files():
-    table = make_table(extend_roster(SPELLINGS).players, {})
+    table = make_table(extend_roster(SPELLINGS).players)
     found = recognise_players({"Adams,Mi": 1, "Adams, Weaver": 1, "Korchnoi, Viktor": 1, "Petrosian,DG": 1}, table)
     assert {name: table.attribute(attribute).key for name, attribute in found.items()} == {
         "Adams,Mi": "Michael Adams",

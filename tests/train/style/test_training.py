@@ -1,4 +1,4 @@
-"""`train --style`, its export, and the commands that use the result, with the real sentence encoder."""
+"""`train --style`, its export, and the commands that use the result."""
 
 import json
 import random

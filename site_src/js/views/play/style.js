@@ -1,15 +1,18 @@
-// The playing style: a sentence to type or an example to press, and what the model made of it.
+// The playing style: a sentence to type or an example to press, and what the model made of it, as chips.
 
 /** @import { App } from "../../app.js" */
+/** @import { StyleTable } from "../../style/table.js" */
 /** @import { Bot } from "../../game/types.js" */
 import { Fragment, h } from "preact";
-import { useEffect, useLayoutEffect, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { siteConfig } from "../../config.js";
+import { isBegun } from "../../game/record.js";
 import { MAX_STYLE_LENGTH } from "../../game/settings.js";
 import { messageOf } from "../../runtime/errors.js";
-import { encoderEvents } from "../../style/encoder.js";
+import { readerEvents } from "../../style/reader-client.js";
 import { Button, Progress, TextField } from "../controls.js";
 import { useAsync } from "../lazy.js";
+import { StyleChips } from "./style-chips.js";
 
 const megabytes = (/** @type {number} */ bytes) => (bytes / 1e6).toFixed(0);
 
@@ -42,8 +45,21 @@ export function Style({ app }) {
     [offer, style, model],
   );
 
+  const table = useAsync(() => (model?.manifest?.style ? model.styleTable?.() : null), [model, reading.error]).value;
+  // The chips stay while the next text is read, and after it if it is refused.
+  const applied = useRef({ model, attributes: /** @type {number[]} */ ([]) });
+  if (style === null || applied.current.model !== model) applied.current = { model, attributes: [] };
+  if (text === style && reading.value) applied.current.attributes = reading.value.attributes;
+  const { attributes } = applied.current;
+  const answer = useRef(/** @type {HTMLDivElement | null} */ (null));
+  const isAwaited = useRef(false);
+  useLayoutEffect(() => {
+    if (isAwaited.current) answer.current?.scrollIntoView({ block: "nearest" });
+  }, [reading.loading, offer]);
+
   /** @param {string} chosen */
   function choose(chosen) {
+    isAwaited.current = true;
     setTyped(chosen);
     setOffer((wanted = chosen ? { text: chosen } : null));
     if (!chosen) app.settings.update({ style: null });
@@ -58,12 +74,13 @@ export function Style({ app }) {
         h(Button, { small: true, onClick: () => choose(text) }, "Try again"),
       ];
     if (!reading.value) return null;
-    const { understood, problems, attributes } = reading.value;
+    const { understood, problems } = reading.value;
     const outcome = style && style !== text ? "The style is unchanged." : "It plays with no style.";
     return [
-      understood.length > 0 && h("p", null, "It will ", h("strong", null, understood.join("; ")), "."),
-      problems.map((problem) => h("p", { class: "error" }, problem)),
-      attributes.length === 0 && h("p", { class: "muted small" }, outcome),
+      understood.length > 0 && h("p", { class: "sr-only" }, `It will ${understood.join("; ")}.`),
+      problems.map((problem) => h("p", { class: "style-problem" }, problem)),
+      table && text === style && h(OtherSide, { app, table, attributes }),
+      understood.length === 0 && h("p", { class: "muted small" }, outcome),
     ];
   }
 
@@ -87,7 +104,7 @@ export function Style({ app }) {
         value: typed,
         onInput: setTyped,
         maxLength: MAX_STYLE_LENGTH,
-        placeholder: "Keep it quiet and trade pieces",
+        placeholder: "A cautious old-timer who loves endgames",
       }),
       h(
         "div",
@@ -96,23 +113,55 @@ export function Style({ app }) {
         style !== null && h(Button, { kind: "quiet", onClick: () => choose("") }, "No style"),
       ),
     ),
-    h(EncoderDownload, null),
-    h("div", { id: "style-verdict", role: "status" }, verdict()),
+    h(
+      "div",
+      { class: "stack tight style-answer", ref: answer },
+      h(ReaderDownload, null),
+      h("div", { id: "style-verdict", class: "stack tight", role: "status" }, verdict()),
+      table &&
+        h(StyleChips, {
+          table,
+          numbers: attributes,
+          onChange: (numbers) => choose(numbers.map((number) => table.attribute(number).label).join(", ")),
+        }),
+    ),
+    examples.length > 0 && h("p", { class: "muted small", "aria-hidden": true }, "Or try one of these"),
     examples.length > 0 &&
       h("div", { class: "row", role: "group", "aria-label": "Example styles" }, examples.map(chip)),
     h("p", { class: "muted small" }, noteOn(bot)),
   );
 }
 
-function EncoderDownload() {
+/**
+ * Says so if every opening of the style is the other side's to choose.
+ * @param {{ app: App, table: StyleTable, attributes: number[] }} props
+ */
+function OtherSide({ app, table, attributes }) {
+  const { game } = app.state;
+  const openings = attributes.map((number) => table.attribute(number)).filter(({ kind }) => kind === "opening");
+  if (game.outcome || openings.some(({ key }) => siteConfig().openingSides[key] !== game.player)) return null;
+  const [own, other] = game.player === "w" ? ["Black", "White"] : ["White", "Black"];
+  const swap = () => app.settings.update({ color: game.player === "w" ? "b" : "w" });
+  return (
+    openings.length > 0 &&
+    h(
+      "div",
+      { class: "style-problem" },
+      openings.map(({ key }) => h("p", null, `The ${key} is ${other}'s choice. With ${own}, the bot can only allow it.`)),
+      !isBegun(game) && h(Button, { small: true, onClick: swap }, `Give it ${other}`),
+    )
+  );
+}
+
+function ReaderDownload() {
   const [progress, setProgress] = useState(/** @type {{ loaded: number, total: number } | null} */ (null));
   useEffect(() => {
     const listener = (/** @type {Event} */ event) => setProgress(/** @type {CustomEvent} */ (event).detail);
-    encoderEvents.addEventListener("progress", listener);
-    return () => encoderEvents.removeEventListener("progress", listener);
+    readerEvents.addEventListener("progress", listener);
+    return () => readerEvents.removeEventListener("progress", listener);
   }, []);
   if (!progress) return null;
-  const label = "Downloading the sentence encoder";
+  const label = "Downloading the sentence reader";
   return h(
     "div",
     null,
@@ -126,8 +175,7 @@ function noteOn({ name, manifest }) {
   if (!manifest) return `${name} is given this text as ctx.style, and may ignore it.`;
   if (!manifest.style) return `${name} was not trained to take a style.`;
   const { encoder } = siteConfig();
-  if (!encoder)
-    return "This site was built without the sentence encoder: plain wording and names work, but unusual wording does not.";
+  if (!encoder) return "This site takes the examples and the list, but no wording of your own.";
   const bytes = Object.values(encoder.files).reduce((sum, file) => sum + file.bytes, 0);
-  return `Describe a way of playing, or name a master or an opening. Unusual wording needs one download of ${megabytes(bytes)} MB. Your words never leave this device.`;
+  return `Your own words need one download of ${megabytes(bytes)} MB, and never leave this device.`;
 }

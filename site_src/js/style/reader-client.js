@@ -1,17 +1,17 @@
-/** The sentence encoder as the page sees it: fetched from this site on first use, and run in a worker of its own. */
+/** The reader of styles as the page sees it: fetched from this site on first use, and run in a worker of its own. */
 
 import { siteConfig } from "../config.js";
 import { Channel } from "../runtime/channel.js";
 import { download } from "../runtime/download.js";
 
-const FILES = ["model_quantized.onnx", "tokenizer.json", "tokenizer_config.json"];
+const FILES = ["reader.onnx", "reader.json"];
 /** Its worker holds far more memory than the chess model's, and starts again from the cache. */
 const IDLE_MS = 120_000;
 
-/** Sends "progress" events, whose detail is `{ loaded, total }` while the encoder downloads and then null. */
-export const encoderEvents = new EventTarget();
+/** Sends "progress" events, whose detail is `{ loaded, total }` while the reader downloads and then null. */
+export const readerEvents = new EventTarget();
 
-/** @type {Promise<Channel<import("./encoder-worker.js").Request>> | null} */
+/** @type {Promise<Channel<import("./reader-worker.js").Request>> | null} */
 let opening = null;
 let lastFailed = false;
 /** @type {ReturnType<typeof setTimeout> | undefined} */
@@ -23,7 +23,7 @@ async function open({ url, files }) {
   const failed = new AbortController();
   const shared = { fresh: lastFailed, signal: failed.signal };
   const announce = (/** @type {unknown} */ detail) =>
-    encoderEvents.dispatchEvent(new CustomEvent("progress", { detail }));
+    readerEvents.dispatchEvent(new CustomEvent("progress", { detail }));
   const loaded = FILES.map(() => 0);
   const total = FILES.reduce((sum, name) => sum + files[name].bytes, 0);
   const fetchFile = (/** @type {string} */ name, /** @type {number} */ index) =>
@@ -34,12 +34,12 @@ async function open({ url, files }) {
         announce({ loaded: loaded.reduce((sum, part) => sum + part), total });
       },
     });
-  const channel = new Channel(new Worker(new URL("./encoder-worker.js", import.meta.url), { type: "module" }));
+  const channel = new Channel(new Worker(new URL("./reader-worker.js", import.meta.url), { type: "module" }));
   announce({ loaded: 0, total });
   try {
     const parts = await Promise.all([download(runtime.url, runtime.bytes, shared), ...FILES.map(fetchFile)]);
     await channel.ask(
-      { type: "encoder", parts },
+      { type: "open", parts },
       undefined,
       parts.map(({ buffer }) => buffer),
     );
@@ -62,20 +62,24 @@ function release() {
   opening = null;
 }
 
-/** @type {import("./classifier.js").Embed} */
-export async function embed(phrase) {
+/**
+ * @param {string} text
+ * @param {import("./tokens.js").Names} names
+ * @returns {Promise<import("./reader.js").Reading | null>} Null in a site that was built without the reader.
+ */
+export async function readInWorker(text, names) {
   const { encoder } = siteConfig();
   if (!encoder) return null;
   clearTimeout(idle);
   try {
-    const vector = await (await (opening ??= open(encoder))).ask({ type: "embed", phrase });
+    const reading = await (await (opening ??= open(encoder))).ask({ type: "read", text, names });
     lastFailed = false;
     clearTimeout(idle);
     idle = setTimeout(release, IDLE_MS);
-    return vector;
+    return reading;
   } catch (cause) {
     lastFailed = true;
     release();
-    throw new Error(`The sentence encoder did not load. ${/** @type {Error} */ (cause).message}`, { cause });
+    throw new Error(`The sentence reader did not load. ${/** @type {Error} */ (cause).message}`, { cause });
   }
 }

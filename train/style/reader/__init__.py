@@ -1,0 +1,1 @@
+"""Training the reader of styles, which `scripts/train_reader.py` runs."""
