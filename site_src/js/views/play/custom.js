@@ -10,7 +10,7 @@ import { Button, Fold, Select, Slider } from "../controls.js";
 import { levelLabel } from "../game-words.js";
 import { lazy } from "../lazy.js";
 
-const Style = lazy(async () => (await import("./style.js")).Style);
+const Style = lazy(async () => (await import("./style.js")).Style, "style");
 
 /** For a model with no manifest to say what it can play. */
 const ANY_RANGE = { min: 600, max: 2800 };
