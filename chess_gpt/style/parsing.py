@@ -100,10 +100,12 @@ def _named(text: str, reading: Reading, table: StyleTable) -> tuple[list[_Wish],
     return wishes, problems
 
 
-def _unmet(text: str, reading: Reading, least: float) -> list[str]:
-    """A message for each clause with a wish that no attribute stands for."""
+def _unmet(text: str, reading: Reading, least: float, names_reported: bool) -> list[str]:
+    """A message for each clause with a wish that no attribute stands for, unless its name has had one."""
     runs = groupby(range(len(reading.words)), lambda place: reading.words[place].text in _BETWEEN_CLAUSES)
     clauses = [list(run) for between, run in runs if not between]
+    if names_reported:
+        clauses = [places for places in clauses if all(reading.roles[place] == "none" for place in places)]
     unmet = [places for places in clauses if max(reading.wishes[OTHER][place] for place in places) >= least]
     return [f'"{_quote(text, reading, places)}" is not something that a style can ask for.' for places in unmet]
 
@@ -125,7 +127,7 @@ def read_style(text: str, reading: Reading, table: StyleTable) -> ParsedStyle:
     for wish in sorted([*named, *traits], reverse=True):
         if not any(table.clash(wish.attribute, other.attribute) for other in kept):
             kept.append(wish)
-    problems = problems or _unmet(text, reading, least_other)
+    problems += _unmet(text, reading, least_other, bool(problems))
     if not kept and not problems:
         problems = [f'"{text.strip()}" asks for no style.']
     return style_of((wish.attribute for wish in sorted(kept, key=lambda wish: wish.place)), table, problems)

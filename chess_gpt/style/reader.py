@@ -1,4 +1,4 @@
-"""The reader: a small network that says what each word of a text asks for. The twin of `js/style/reader.js`."""
+"""The reader, which says what each word of a text asks for. The twin of `js/style/reader.js`."""
 
 import json
 from functools import cache

@@ -93,12 +93,13 @@ function namedIn(text, reading, table) {
 }
 
 /**
- * A message for each clause with a wish that no attribute stands for.
- * @param {string} text @param {Reading} reading @param {number} least
+ * A message for each clause with a wish that no attribute stands for, unless its name has had one.
+ * @param {string} text @param {Reading} reading @param {number} least @param {boolean} namesReported
  */
-const unmet = (text, reading, least) =>
+const unmet = (text, reading, least, namesReported) =>
   runsOf(reading.words.map((word) => BETWEEN_CLAUSES.has(word.text)))
     .filter(({ value, first, end }) => !value && Math.max(...reading.wishes.other.slice(first, end)) >= least)
+    .filter(({ first, end }) => !namesReported || reading.roles.slice(first, end).every((role) => role === "none"))
     .map((run) => `"${quote(text, reading, run)}" is not something that a style can ask for.`);
 
 /**
@@ -121,7 +122,7 @@ export function readStyle(text, reading, table) {
   const surerFirst = (a, b) => b.probability - a.probability || b.place - a.place || b.attribute - a.attribute;
   for (const wish of [...named, ...traits].sort(surerFirst))
     if (!kept.some(({ attribute }) => table.clash(wish.attribute, attribute))) kept.push(wish);
-  if (problems.length === 0) problems.push(...unmet(text, reading, Math.min(best, MIN_WISH)));
+  problems.push(...unmet(text, reading, Math.min(best, MIN_WISH), problems.length > 0));
   if (kept.length === 0 && problems.length === 0) problems.push(`"${text.trim()}" asks for no style.`);
   const inOrder = kept.sort((a, b) => a.place - b.place).map(({ attribute }) => attribute);
   return styleOf(inOrder, table, problems);

@@ -1,4 +1,4 @@
-/** The reader: a small network that says what each word of a text asks for. The twin of chess_gpt/style/reader.py. */
+/** The reader, which says what each word of a text asks for. The twin of chess_gpt/style/reader.py. */
 
 import { Tokenizer } from "./tokens.js";
 

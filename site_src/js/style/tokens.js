@@ -21,7 +21,11 @@ export class Tokenizer {
   #names;
   #speller;
 
-  /** @param {string[]} tokens @param {string[]} commonWords @param {Names} names */
+  /**
+   * @param {string[]} tokens An entry may have several words, with spaces between, that are all read alike.
+   * @param {string[]} commonWords
+   * @param {Names} names
+   */
   constructor(tokens, commonWords, names) {
     this.#ids = new Map(tokens.flatMap((alike, index) => alike.split(" ").map((token) => [token, index])));
     this.#names = names;

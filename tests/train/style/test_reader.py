@@ -5,7 +5,7 @@ from random import Random
 import torch
 
 from chess_gpt.bundle import load_bundle
-from chess_gpt.evaluate.style_sentences import MARK, TEST_FILE, Sentence, name_finder, read_sentences
+from chess_gpt.evaluate.style_sentences import MARK, Sentence, name_finder, read_sentences
 from chess_gpt.style.reader import ROLES
 from train.style.reader.examples import Examples
 from train.style.reader.graph import LEVELS, quantise
@@ -16,7 +16,7 @@ from train.style.reader.training import SENTENCES_FOLDER
 
 def test_every_sentence_and_pattern_is_well_labelled():
     rng = Random(0)
-    written = [sentence for path in (TEST_FILE, *SENTENCES_FOLDER.iterdir()) for sentence in read_sentences(path)]
+    written = [sentence for path in SENTENCES_FOLDER.iterdir() for sentence in read_sentences(path)]
     for sentence in [*written, *(patterned(rng) for _ in range(3000))]:
         assert {label.rstrip("?") for label in sentence.labels} <= {*WISHES, "none"}, sentence
         assert sentence.labels or MARK.search(sentence.marked), sentence

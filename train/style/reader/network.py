@@ -1,4 +1,4 @@
-"""The reader's network: all-MiniLM-L6-v2 with a third of its vocabulary and half of its feed-forward units, and a head."""
+"""The reader's network: all-MiniLM-L6-v2 with a third of its vocabulary and half of its feed-forward units."""
 
 from collections.abc import Mapping, Sequence
 
