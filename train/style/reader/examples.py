@@ -14,6 +14,7 @@ from train.style.reader.network import WISHES
 from train.style.reader.patterns import expand, patterned
 
 MOST_PARTS = 4
+PATTERNED = 0.36  # the share of sentences that come from patterns
 FAIR_READING = 0.55  # the target for a label with a question mark
 UNKNOWN = -100  # a role that is not trained
 _JOINERS = [
@@ -62,7 +63,7 @@ class Examples:
         self._unread: list[Sentence] = []
 
     def _next_sentence(self) -> Sentence:
-        if self._rng.random() < 0.42:
+        if self._rng.random() < PATTERNED:
             return patterned(self._rng)
         self._unread = self._unread or self._rng.sample(self._written, len(self._written))
         return self._unread.pop()

@@ -28,7 +28,7 @@ from train.style.reader.patterns import patterned
 
 ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 SENTENCES_FOLDER = Path(__file__).with_name("sentences")
-VOCABULARY = 9600  # tokens
+VOCABULARY = 9200  # tokens
 BATCH_TOKENS = 448
 LEARNING_RATE, HEAD_LEARNING_RATE = 2.5e-4, 3e-3
 POSITIVE_WEIGHT = 3  # a sentence has a wish or two, and lacks thirty
