@@ -24,6 +24,7 @@ SPEEDS = {
     "page_play.py": "",
     "page_storage.py": "",
     "page_study.py": "",
+    "page_style.py": "",
     "page_review.py": "{games}",
     "page_players.py": "{player} --games 500",
     "page_preparation.py": "{player}",

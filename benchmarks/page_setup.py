@@ -16,9 +16,9 @@ TIMEOUT_MS = 600_000
 
 
 @contextmanager
-def built_site() -> Iterator[tuple[Browser, Site]]:
+def built_site(*, encoder: bool = False) -> Iterator[tuple[Browser, Site]]:
     with tempfile.TemporaryDirectory() as scratch, sync_playwright() as playwright:
-        build_site(folder := Path(scratch), ["default"], encoder=False)
+        build_site(folder := Path(scratch), ["default"], encoder=encoder)
         with serving(folder) as url, launch_chromium(playwright) as browser:
             yield browser, Site(url, folder)
 
