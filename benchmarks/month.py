@@ -32,7 +32,7 @@ BATCH, BUFFERS = 4096, 4
 
 
 class Usage(NamedTuple):
-    count: int  # of games or positions
+    items: int  # of games or positions
     wall_s: float
     cpu_s: float
     own_cpu_s: float  # without the workers'
@@ -81,7 +81,7 @@ def measured(work: Callable[..., Usage], *arguments: object) -> Usage:
                 peak = max(peak, sum(each.memory_info().rss for each in (process, *process.children(recursive=True))))
         usage = future.result()._replace(peak_mb=peak / 1e6)
     print(
-        f"{work.__name__[1:]}: {usage.count:,} in {usage.wall_s:.1f} s, and {usage.cpu_s:.1f} s of CPU of which "
+        f"{work.__name__[1:]}: {usage.items:,} in {usage.wall_s:.1f} s, and {usage.cpu_s:.1f} s of CPU of which "
         f"{usage.own_cpu_s:.1f} in the first process; peak memory {usage.peak_mb:,.0f} MB",
         flush=True,
     )
@@ -114,14 +114,14 @@ def main() -> None:
 
     small, large, loading = few["Preparing"], many["Preparing"], many["Loading"]
     beside_file = f"{disk / games.stat().st_size:.2f} times the file"
-    headline("Prepared games on disk", f"{disk / large.count:.0f} bytes a game", beside_file)
+    headline("Prepared games on disk", f"{disk / large.items:.0f} bytes a game", beside_file)
     beside_one = f"{alone.wall_s / small.wall_s:.2f} times one core, on a tenth"
-    headline("Preparing on two cores", f"{large.count / large.wall_s:,.0f} games/s", beside_one)
+    headline("Preparing on two cores", f"{large.items / large.wall_s:,.0f} games/s", beside_one)
     beside_cpu = f"{loading.cpu_s / loading.wall_s:.0%} of it in the CPU"
-    headline("One loader, from a cold cache", f"{loading.count / loading.wall_s:,.0f} positions/s", beside_cpu)
+    headline("One loader, from a cold cache", f"{loading.items / loading.wall_s:,.0f} positions/s", beside_cpu)
     for stage, usage in many.items():
         growth_mb = usage.peak_mb - few[stage].peak_mb
-        month_mb = usage.peak_mb + max(growth_mb, 0) * (MONTH_GAMES - large.count) / (large.count - small.count)
+        month_mb = usage.peak_mb + max(growth_mb, 0) * (MONTH_GAMES - large.items) / (large.items - small.items)
         figure = f"{usage.peak_mb:,.0f} MB, and {month_mb:,.0f} MB for a month if it grows in a line"
         headline(f"{stage}: peak memory", figure, f"{growth_mb:+,.0f} MB from a tenth")
 

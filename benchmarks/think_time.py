@@ -16,7 +16,7 @@ import numpy as np
 from chess_gpt.bundle import load_bundle
 from chess_gpt.evaluate.replay import moments_of
 from chess_gpt.evaluate.report import table
-from chess_gpt.games.clocks import think_times_s
+from chess_gpt.games.clocks import increments_s, think_times_s
 from chess_gpt.games.game import Game, games_of
 from chess_gpt.games.pgn import read_games
 from chess_gpt.games.report import Report
@@ -29,9 +29,10 @@ OTHERS_EVERY = 15  # plies
 
 def timed_games(path: Path) -> Iterator[tuple[Game, list[float]]]:
     for batch in read_games(path, Report()):
-        if np.isfinite(times_s := think_times_s(batch)).any():
-            for index, game in enumerate(games_of(batch)):
-                control, own = game.info.time_control, times_s[batch.plies(index)]
+        if np.isfinite(batch.clocks).any():
+            for index, (game, gains_s) in enumerate(zip(games_of(batch), increments_s(batch), strict=True)):
+                control, plies = game.info.time_control, np.arange(len(game.moves))
+                own = think_times_s(batch.clocks[batch.plies(index)], plies, gains_s[plies % 2])
                 if control and control.speed in ("blitz", "rapid") and np.isfinite(own).any():
                     yield game, own.tolist()
 

@@ -102,8 +102,8 @@ def position_dataset(
 
     Give it to a `DataLoader` with `batch_size=None`. Each batch is the inputs for `network(**inputs)`, and targets.
     """
-    speeds = (speeds,) if isinstance(speeds, str) else tuple(speeds)
-    if not set(speeds) <= set(SPEEDS):
+    wanted = {speeds} if isinstance(speeds, str) else set(speeds)
+    if not wanted <= set(SPEEDS):
         raise UserError(f"speeds must be among {', '.join(SPEEDS)}.")
     if not (isinstance(batch_size, int) and batch_size > 0):
         raise UserError("batch_size must be a whole number of positions, from 1.")
@@ -116,7 +116,7 @@ def position_dataset(
     from train.dataset.preparing import load_shards
     from train.dataset.selection import Rules, select
 
-    filters = Filters(min_elo=min_elo, max_elo=max_elo, speeds=speeds)
+    filters = Filters(min_elo=min_elo, max_elo=max_elo, speeds=tuple(speed for speed in SPEEDS if speed in wanted))
     shards = load_shards(files, filters=filters, workers=available_cores())
     selection = select([shards], Rules(filters=filters, balance=balance, hold_out=False))
     if not selection.counts.positions:

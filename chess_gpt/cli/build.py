@@ -43,9 +43,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--puzzles", type=Path, metavar="FILE", help="take the puzzles from a CSV in Lichess's columns")
     parser.add_argument("--python", action="store_true", help="add the Python page (14 MB, loaded only when opened)")
-    parser.add_argument(
-        "--no-encoder", action="store_true", help="leave out the 6 MB reader of styles in free wording"
-    )
+    parser.add_argument("--no-encoder", action="store_true", help="leave out the 6 MB reader of styles in free wording")
     parser.add_argument(
         "--no-engine", action="store_true", help="leave out Stockfish (GPL); the model then judges moves"
     )

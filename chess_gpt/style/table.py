@@ -79,7 +79,7 @@ class StyleTable:
     @cached_property
     def phrases(self) -> dict[str, int]:
         """The attribute of each key and label, with any of its names, as `words_of` gives them."""
-        phrases = {}
+        phrases: dict[str, int] = {}
         for number, each in enumerate(self.attributes, 1):
             names = self.attribute(each.opposite).names if each.kind == "avoid" else each.names
             phrases |= {f"{start} {name}": number for name in names for start in (each.kind, _VERBS[each.kind])}

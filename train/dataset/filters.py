@@ -60,8 +60,7 @@ class Filters:
 
     def keeps(self, batch: GameBatch, games: Array) -> Array:  # (G,)
         """Whether each game has a side to learn from. `games` are the batch's records."""
-        kept: Array = self.sides(games, self._opens_so(batch, games) if self.opening else True).any(1)
-        return kept
+        return np.asarray(self.sides(games, self._opens_so(batch, games) if self.opening else True).any(1))
 
     def engine_sides(self, games: Array) -> Array:  # (G, 2)
         """Those that are left out for being an engine's."""
@@ -70,7 +69,7 @@ class Filters:
 
     def sides(self, games: Array, opens_so: Array | bool = True) -> Array:  # (G, 2): White, Black
         """Among games that were prepared with these filters, and so have the opening."""
-        keep = np.ones((len(games), 2), bool) & np.reshape(opens_so, (-1, 1))
+        keep: Array = np.ones((len(games), 2), bool) & np.reshape(opens_so, (-1, 1))
         for values, low, high in (
             (games["elo"], self.min_elo, self.max_elo),
             (games["plies"][:, None], self.min_plies, self.max_plies),

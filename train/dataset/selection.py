@@ -63,8 +63,7 @@ def _pieces(entries: Array) -> Iterator[Array]:
 
 
 def _kept(entries: Array) -> Array:
-    kept: Array = entries["weight"].view(np.uint16).any(1)  # NumPy is slow with half precision
-    return kept
+    return np.asarray(entries["weight"].view(np.uint16).any(1))  # NumPy is slow with half precision
 
 
 def _strata(games: Array) -> list[int]:

@@ -89,7 +89,7 @@ class Shard:
         if self.games <= most:
             return self.chunks()
         count = max(1, len(self.group_sizes) * most // self.games)
-        return map(self.group, np.arange(count) * len(self.group_sizes) // count)
+        return (self.group(at * len(self.group_sizes) // count) for at in range(count))
 
 
 def take_games(shards: Sequence[Shard], games: Array) -> Table:

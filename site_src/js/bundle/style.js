@@ -39,7 +39,10 @@ export function bundleStyles(manifest, readTable) {
     const example = manifest.style.examples.find(
       (/** @type {{ text: string }} */ known) => known.text.toLowerCase() === text.trim().toLowerCase(),
     );
-    const [table, { listedStyle, readStyle, styleOf }] = await Promise.all([styleTable(), import("../style/parsing.js")]);
+    const [table, { listedStyle, readStyle, styleOf }] = await Promise.all([
+      styleTable(),
+      import("../style/parsing.js"),
+    ]);
     const known = example ? styleOf(example.wishes, table) : listedStyle(text, table);
     if (known) return known;
     const reading = await (await import("../style/reader-client.js")).readInWorker(text, table.names);

@@ -11,9 +11,10 @@ import { withMemoryFor } from "./memory.js";
 /**
  * @param {Uint8Array} model
  * @param {Uint8Array} wasm The runtime.
+ * @param {import("onnxruntime-web/wasm").InferenceSession.SessionOptions} [options]
  * @returns {Promise<Run>}
  */
-export async function openSession(model, wasm) {
+export async function openSession(model, wasm, options) {
   // More threads need cross-origin isolation, which static hosts do not give.
   Object.assign(ort.env.wasm, { numThreads: 1, wasmBinary: wasm });
   // The web build leaves both kinds of memory reuse off. With hundreds of small tensors a pass, they save a tenth.
@@ -23,6 +24,7 @@ export async function openSession(model, wasm) {
       executionProviders: ["wasm"],
       logSeverityLevel: 4,
       ...reuse,
+      ...options,
     }),
   );
   const inTurn = makeQueue();

@@ -114,7 +114,11 @@ export function readStyle(text, reading, table) {
   const isEmpty = named.length === 0 && problems.length === 0 && peak("any") >= MIN_WISH;
   const best = isEmpty ? Math.max(peak("other"), ...wishes.map(({ key }) => peak(key))) : 1;
   const traits = wishes
-    .map(({ key, number }) => ({ probability: peak(key), place: reading.wishes[key].indexOf(peak(key)), attribute: number }))
+    .map(({ key, number }) => ({
+      probability: peak(key),
+      place: reading.wishes[key].indexOf(peak(key)),
+      attribute: number,
+    }))
     .filter(({ probability }) => probability >= Math.min(best, MIN_TRAIT));
   /** @type {Wish[]} */
   const kept = [];

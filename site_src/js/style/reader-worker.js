@@ -2,7 +2,7 @@
 
 import { messageOf } from "../runtime/errors.js";
 import { openSession } from "../runtime/session.js";
-import { makeReader } from "./reader.js";
+import { makeReader, SESSION_OPTIONS } from "./reader.js";
 
 /**
  * `parts` are the runtime, the reader's graph and its vocabulary.
@@ -20,7 +20,7 @@ async function answer(request) {
   if (request.type === "read") return makeReader(run, vocabulary, request.names)(request.text);
   const [wasm, graph, json] = request.parts;
   vocabulary = await new Response(json).json();
-  run = await openSession(graph, wasm);
+  run = await openSession(graph, wasm, SESSION_OPTIONS);
   return null;
 }
 

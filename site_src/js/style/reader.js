@@ -11,6 +11,8 @@ import { Tokenizer } from "./tokens.js";
  */
 /** @typedef {{ wishes: string[], tokens: string[], words: string[] }} Vocabulary reader.json */
 
+/** The graph unpacks its weights in each pass. Folded into constants as it loads, they would take 375 MB, not 110. */
+export const SESSION_OPTIONS = /** @type {const} */ ({ graphOptimizationLevel: "disabled" });
 const ROLES = ["none", "opening", "avoid", "player", "unwanted_player", "rating"];
 
 /**

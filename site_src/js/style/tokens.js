@@ -79,7 +79,7 @@ export class Tokenizer {
     }
     const [bounds, spellings] = [[...firsts, tokens.length], words.map((word) => word.text)];
     const marks = new Int32Array(tokens.length + 1);
-    for (let place = 0; place < words.length; ) {
+    for (let place = 0; place < words.length;) {
       const mention = this.#mention(spellings, place);
       if (mention) {
         mentions.push(mention);

@@ -24,7 +24,11 @@ export const wordsOf = (text) => fold(text).match(/[\p{L}\p{N}]+/gu) ?? [];
 /** @type {(text: string) => Word[]} */
 export const splitWords = (text) =>
   [...text.matchAll(WORD)]
-    .map(({ 0: typed, index }) => ({ text: fold(typed).replace("\n", ".").trim(), start: index, end: index + typed.length }))
+    .map(({ 0: typed, index }) => ({
+      text: fold(typed).replace("\n", ".").trim(),
+      start: index,
+      end: index + typed.length,
+    }))
     .filter((word) => word.text);
 
 /** Two words share one of these if a letter after the first was added, dropped, changed or moved. */

@@ -9,7 +9,6 @@ import { defaultSettings, MAX_NAME_LENGTH, MAX_RATING, MIN_RATING, parseRating, 
 import { messageOf } from "../runtime/errors.js";
 import { Button, ErrorText, Fold, Segmented, Select, TextField, Toggle } from "./controls.js";
 import { lazy } from "./lazy.js";
-import { openPeople } from "./settings-dialog.js";
 
 const Backup = lazy(async () => (await import("./backup.js")).Backup);
 
@@ -28,8 +27,8 @@ const BOARDS = [
   { value: "blue", label: "Blue" },
 ];
 
-/** @param {{ app: App }} props */
-export function Settings({ app }) {
+/** @param {{ app: App, openPeople: () => void }} props */
+export function Settings({ app, openPeople }) {
   const { settings } = app.state;
   /** @param {keyof Values} name @returns {{ value: any, onChange: (value: any) => void }} */
   const bound = (name) => ({ value: settings[name], onChange: (value) => app.settings.update({ [name]: value }) });

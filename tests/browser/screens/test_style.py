@@ -8,9 +8,8 @@ def site(make_site):
 
 def test_a_sentence_becomes_chips_that_can_be_reversed_removed_and_added(user):
     def has_chips(*labels):
-        user.wait(
-            f"[...document.querySelectorAll('.style-chip > span')].map((chip) => chip.firstChild.data) == {list(labels)}.join()"
-        )
+        chips = "[...document.querySelectorAll('.style-chip > span')]"
+        user.wait(f"{chips}.map((chip) => chip.firstChild.data) == {list(labels)}.join()")
 
     user.open("#/play")
     user.press("Custom opponent")

@@ -107,18 +107,27 @@ test("an address names a place in the tree, and a stale one leads as far as it c
 
 test("a review is written beside the notes, and writing it twice adds nothing", async () => {
   const [tree] = (await readImport("1. f3 $5 {Mine [%eval 9]} e5 2. g4 (2. e4) Qh4# 0-1")).trees;
-  const verdict = (uci, quality, ...line) => ({ uci, quality, line });
-  const review = {
-    scores: [20, 60, -60, 99_999, -100_000],
-    verdicts: [verdict("f2f3", "inaccuracy", "e2e4"), null, verdict("g2g4", "blunder", "e2e4", "f8c5"), null],
+  const game = makeGame({ moves: ["f3", "e5", "g4", "Qh4#"] });
+  const scores = [20, 60, -60, 99_999, -100_000];
+  const verdict = (ply, quality, line, refutation) => {
+    return { ply, uci: game.plies[ply].uci, quality, before: scores[ply], after: -scores[ply + 1], line, refutation };
   };
-  const once = annotated(tree, review);
+  const verdicts = [
+    verdict(0, "inaccuracy", ["e2e4"], ["e7e5"]),
+    null,
+    verdict(2, "blunder", ["e2e4"], ["d8h4"]),
+    null,
+  ];
+  const review = { scores, verdicts };
+  const once = annotated(tree, game, review);
+  const [first, rest] = movetext(writePgn(once)).split(" } ( 1. e4 ) ");
+  assert.match(first, /^1\. f3 \$5 \{ \[%eval -0\.60\] .*Mine Inaccuracy\. .*Better was e4/);
   assert.equal(
-    movetext(writePgn(once)),
-    "1. f3 $5 { [%eval -0.60] Mine Inaccuracy. e4 was best. } ( 1. e4 ) 1... e5 { [%eval -0.60] } " +
-      "2. g4 $4 { [%eval #-1] Blunder. e4 was best. } ( 2. e4 Bc5 ) 2... Qh4# 0-1",
+    rest,
+    "1... e5 { [%eval -0.60] } 2. g4 $4 { [%eval #-1] [%csl Ye1] [%cal Rd8h4] Blunder. " +
+      "This allows Qh4#, which mates the king on e1. Better was e4. } ( 2. e4 ) 2... Qh4# 0-1",
   );
-  assert.deepEqual(annotated(once, review), once);
+  assert.deepEqual(annotated(once, game, review), once);
 });
 
 test("a finished game does not grow by what is tried after it, but its score can be corrected", async () => {

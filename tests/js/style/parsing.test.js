@@ -5,7 +5,7 @@ import { test } from "node:test";
 import { bundleStyles, styleInputs } from "../../../site_src/js/bundle/style.js";
 import { openSession } from "../../../site_src/js/runtime/session.js";
 import { readStyle } from "../../../site_src/js/style/parsing.js";
-import { makeReader } from "../../../site_src/js/style/reader.js";
+import { makeReader, SESSION_OPTIONS } from "../../../site_src/js/style/reader.js";
 import { StyleTable } from "../../../site_src/js/style/table.js";
 
 const bytesOf = (path) => readFileSync(new URL(`../../../${path}`, import.meta.url));
@@ -15,7 +15,9 @@ const table = new StyleTable(JSON.parse(tableBytes));
 const manifest = { name: "Bot", style: { examples: [{ text: "Never castle", wishes: [2] }] } };
 
 const outcome = ({ attributes, problems }) => [
-  attributes.map((number) => table.attribute(number)).map(({ kind, key }) => (kind === "trait" ? key : `${kind}:${key}`)),
+  attributes
+    .map((number) => table.attribute(number))
+    .map(({ kind, key }) => (kind === "trait" ? key : `${kind}:${key}`)),
   problems,
 ];
 
@@ -27,7 +29,7 @@ test("an example, and a list of keys or labels, need no reader", async () => {
 
 test("sentences are read as in Python", async () => {
   const wasm = bytesOf("node_modules/onnxruntime-web/dist/ort-wasm-simd-threaded.wasm");
-  const run = await openSession(bytesOf("chess_gpt/style/model/reader.onnx"), wasm);
+  const run = await openSession(bytesOf("chess_gpt/style/model/reader.onnx"), wasm, SESSION_OPTIONS);
   const reader = makeReader(run, JSON.parse(bytesOf("chess_gpt/style/model/reader.json")), table.names);
   for (const [text, ...expected] of cases.read)
     assert.deepEqual(outcome(readStyle(text, await reader(text), table)), expected, text);
@@ -35,7 +37,9 @@ test("sentences are read as in Python", async () => {
 
 test("a failed download is tried again", async () => {
   let tries = 0;
-  const styles = bundleStyles(manifest, async () => (tries++ === 0 ? Promise.reject(new Error("offline")) : tableBytes));
+  const styles = bundleStyles(manifest, async () =>
+    tries++ === 0 ? Promise.reject(new Error("offline")) : tableBytes,
+  );
   await assert.rejects(styles.readStyle("play like Tal"), /offline/);
   assert.deepEqual((await styles.readStyle("play like Tal")).understood, ["play like Mikhail Tal"]);
 });

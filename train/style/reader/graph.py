@@ -1,4 +1,4 @@
-"""The reader as an ONNX graph with four bits a weight. The runtime expands them once, as it loads."""
+"""The reader as an ONNX graph with four bits a weight. The graph itself unpacks them."""
 
 import warnings
 from collections.abc import Mapping
@@ -76,12 +76,12 @@ def reader_graph(network: ReaderNetwork, packed: Mapping[str, Packed]) -> onnx.M
             helper.make_node("Reshape", [f"{name}.blocks", f"{name}.shape"], [tensor.name]),
         ]
         graph.initializer.remove(tensor)
-    for node in graph.node:  # which say where in this machine's source each was traced
+    for node in graph.node:  # which say the path of the file from which each was traced
         node.ClearField("metadata_props")
         node.ClearField("name")
     nodes += graph.node
     for field in ("node", "value_info", "metadata_props"):
-        graph.ClearField(field)  # type: ignore[arg-type]
+        graph.ClearField(field)
     graph.node.extend(nodes)
     graph.initializer.extend(numpy_helper.from_array(values, name) for name, values in constants.items())
     return model

@@ -51,7 +51,7 @@ class Layer(nn.Module):
         change = torch.linalg.solve(gram + 0.01 * gram.diagonal().mean() * torch.eye(len(gram)), inputs.T @ lost)
         self.up.weight, self.up.bias = nn.Parameter(self.up.weight[kept]), nn.Parameter(self.up.bias[kept])
         self.down.weight = nn.Parameter(self.down.weight[:, kept] + change[:-1].T)
-        self.down.bias += change[-1]
+        self.down.bias.add_(change[-1])
 
 
 class ReaderNetwork(nn.Module):

@@ -108,7 +108,7 @@ function Card({ session, next, daily, own }) {
   const { current, caveat } = session;
   const { item, attempt } = current.value ?? {};
   const solved = attempt?.view.status === "solved";
-  const { value: lesson } = useAsync((signal) => solved && session.lesson(attempt, signal), [attempt, solved]);
+  const { value: lesson } = useAsync(async (signal) => solved && session.lesson(attempt, signal), [attempt, solved]);
   if (!item || !attempt)
     return h(Fragment, null, h(ErrorText, null, caveat.value), h(Button, { onClick: next }, "Next puzzle"));
   const { puzzle, reason, change } = item;

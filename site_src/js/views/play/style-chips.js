@@ -43,7 +43,7 @@ export function StyleChips({ table, numbers, onChange }) {
     adder.current?.focus();
   }
 
-  const button = { type: "button", class: "chip", ref: adder, "aria-expanded": adding };
+  const button = /** @type {const} */ ({ type: "button", class: "chip", ref: adder, "aria-expanded": adding });
   return h(
     Fragment,
     null,
@@ -83,7 +83,18 @@ function Choices({ attributes, onChoose }) {
   return h(
     "div",
     { class: "stack tight style-choices" },
-    h(TextField, { label: placeholder, hideLabel: true, type: "search", placeholder, value: sought, onInput: setSought }),
-    h("div", { class: "stack tight" }, found.length > 0 ? groups : h("p", { class: "muted small" }, "Nothing matches.")),
+    h(TextField, {
+      label: placeholder,
+      hideLabel: true,
+      type: "search",
+      placeholder,
+      value: sought,
+      onInput: setSought,
+    }),
+    h(
+      "div",
+      { class: "stack tight" },
+      found.length > 0 ? groups : h("p", { class: "muted small" }, "Nothing matches."),
+    ),
   );
 }

@@ -147,7 +147,9 @@ function OtherSide({ app, table, attributes }) {
     h(
       "div",
       { class: "style-problem" },
-      openings.map(({ key }) => h("p", null, `The ${key} is ${other}'s choice. With ${own}, the bot can only allow it.`)),
+      openings.map(({ key }) =>
+        h("p", null, `The ${key} is ${other}'s choice. With ${own}, the bot can only allow it.`),
+      ),
       !isBegun(game) && h(Button, { small: true, onClick: swap }, `Give it ${other}`),
     )
   );
