@@ -52,7 +52,7 @@ def _targets(sentence: Sentence) -> list[float]:
     targets = {label.rstrip("?"): FAIR_READING if label.endswith("?") else 1.0 for label in sentence.labels}
     targets.pop("none", None)
     targets[ANY] = max([0, *targets.values(), *(sign != "=" for sign, _, _ in MARK.findall(sentence.marked))])
-    return [targets.get(wish, 0) for wish in WISHES]
+    return [float(targets.get(wish, 0)) for wish in WISHES]
 
 
 class Examples:
