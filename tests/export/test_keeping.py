@@ -2,6 +2,7 @@
 
 import dataclasses
 import shutil
+from dataclasses import asdict
 from pathlib import Path
 
 import chess
@@ -111,7 +112,7 @@ def test_an_older_personal_run_keeps_its_styles():
 
 
 def test_export_offers_one_step_that_gives_styles_and_levels(tiny_run, tiny_bundle, monkeypatch, capsys, request):
-    monkeypatch.setattr(Calibration, "levels", lambda _, rates: [level_at_strength(rating, 1) for rating in rates])
+    monkeypatch.setattr(Calibration, "_level", lambda _, rating, rival: level_at_strength(rating, 1))
     run("finish", shutil.copytree(tiny_bundle, Path("bot")), "--positions", 640, "--threads", 1)
     finished = read_manifest(Path("bot"))
     assert [level["rating"] for level in finished.levels if is_measured(level)] == list(RATINGS)
@@ -132,9 +133,9 @@ def test_export_offers_one_step_that_gives_styles_and_levels(tiny_run, tiny_bund
 
 
 def test_finishing_tunes_only_the_unmeasured_levels_that_need_no_search(monkeypatch):
-    monkeypatch.setattr(Calibration, "levels", lambda _, rates: [level_at_strength(rating, 0) for rating in rates])
+    monkeypatch.setattr(Calibration, "_level", lambda _, rating, rival: level_at_strength(rating, 0))
     tuned, *others = ({"rating": each, "condition_elo": each, "nodes": 8 * (each > 2000)} for each in (800, 1200, 2400))
     update_manifest(shutil.copytree(DEFAULT_BUNDLE, Path("bot")), levels=[tuned, *unmeasured(others)])
     run("finish", "bot")
     low, middle, high = read_manifest(Path("bot")).levels
-    assert (low, is_measured(middle), middle["temperature"], [high]) == (tuned, True, 1.3, unmeasured(others[1:]))
+    assert (low, middle, [high]) == (tuned, asdict(level_at_strength(1200, 0)), unmeasured(others[1:]))

@@ -39,7 +39,7 @@ def test_an_account_becomes_a_site_and_is_updated_with_its_new_games(tiny_bundle
     assert "holds these bots: </script><b>, chess-gpt." in printed
     assert (first.trained_on["games"], second.trained_on["games"]) == (16, 24)
     assert (second.name, second.description, second.figures) == ("</script><b>", "Mine", {})
-    assert second.persona == {"elo": 1400, "site": "lichess", "time_control": "300+0"}
+    assert second.persona == {"elo": 1400, "site": "lichess", "time_control": "300+0", "pace": None, "resigns": None}
     assert (bundle / "model.onnx").read_bytes() in [path.read_bytes() for path in Path("dist").rglob("model.onnx")]
     assert "</script><b>" not in Path("dist/index.html").read_text(encoding="utf-8")
     assert {"e2e4": 30} in load_bundle(bundle).repertoire.book.values()

@@ -122,8 +122,8 @@ def test_what_was_measured_on_one_network_is_not_given_to_the_next(line, bundle,
     def export():
         shutil.copytree(DEFAULT_BUNDLE, bundle, dirs_exist_ok=True)
 
-    monkeypatch.setattr(Calibration, "levels", lambda *_: [level_at_strength(1200, 0)])
-    meanwhile(monkeypatch, Calibration, "levels", export)
+    monkeypatch.setattr(Calibration, "like_shipped", lambda *_: level_at_strength(1200, 0))
+    meanwhile(monkeypatch, Calibration, "like_shipped", export)
     meanwhile(monkeypatch, eval_moves, "measure", export)
     words = [str(games_file) if word == "GAMES" else word for word in line.split()]
     assert main([*words, "--model", "model", "--workers", "1"]) == 1
@@ -135,8 +135,8 @@ def test_measurements_of_one_network_are_all_kept(bundle, games_file, monkeypatc
     def save(name):
         measure("moves", games_file, "--games", 2, "--workers", 1, "--model", bundle, "--save", name)
 
-    monkeypatch.setattr(Calibration, "levels", lambda *_: [level_at_strength(1200, 0)])
-    meanwhile(monkeypatch, Calibration, "levels", lambda: save("first"))
+    monkeypatch.setattr(Calibration, "like_shipped", lambda *_: level_at_strength(1200, 0))
+    meanwhile(monkeypatch, Calibration, "like_shipped", lambda: save("first"))
     meanwhile(monkeypatch, eval_moves, "measure", lambda: save("second"))
     assert main(["calibrate", "--model", "model", "--level", "1200"]) == 0
     assert read_manifest(bundle).figures.keys() == {"first", "second"}

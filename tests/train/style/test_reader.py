@@ -1,5 +1,6 @@
 """The reader's sentences, the examples that are made of them, and its four-bit weights."""
 
+import re
 from random import Random
 
 import torch
@@ -20,7 +21,7 @@ def test_every_sentence_and_pattern_is_well_labelled():
     for sentence in [*written, *(patterned(rng) for _ in range(3000))]:
         assert {label.rstrip("?") for label in sentence.labels} <= {*WISHES, "none"}, sentence
         assert sentence.labels or MARK.search(sentence.marked), sentence
-        assert not set("[]{}<>") & set(sentence.text) or "none" in sentence.labels, sentence
+        assert not re.search(r"\[[-+=]|<\w|\{\w", sentence.text) or "none" in sentence.labels, sentence
 
 
 def test_an_example_keeps_its_labels_whatever_name_is_put_in():
@@ -35,6 +36,12 @@ def test_an_example_keeps_its_labels_whatever_name_is_put_in():
             checked += 1
             assert set(roles) == {"none", "avoid"}
     assert 80 < checked < 150
+
+
+def test_targets_are_floats_also_where_nothing_is_wished_for():
+    table = load_bundle(None).styles.table
+    examples = Examples([Sentence("good morning", ("none",))], table, name_finder(table), Random(0))
+    assert {torch.tensor(examples.draw().wishes).dtype for _ in range(300)} == {torch.float32}
 
 
 def test_four_bits_hold_a_weight_to_a_tenth():

@@ -145,11 +145,11 @@ def test_fine_tuning_leaves_the_style_layers_behind(styled):
 
 
 def test_predict_reports_what_it_cannot_follow(styled, base, capsys):
-    assert main(["predict", "--model", str(styled), "--style", "castle long and bake a cake"]) == 0
-    assert '"bake a cake" is unlike' in capsys.readouterr().err
+    assert main(["predict", "--model", str(styled), "--style", "castle long, and put your rooks on open files"]) == 0
+    assert '"put your rooks on open files" is not something' in capsys.readouterr().err
     for model, text, cause in [
         (styled, "play like Horsman", "Did you mean Horseman?"),
-        (styled, "water the garden", "is unlike any style"),
+        (styled, "water the garden", "asks for no style"),
         (styled, "attack " * 100, "at most 500 characters"),
         (base, "attack", "cannot take a style"),
     ]:
