@@ -14,7 +14,7 @@ from chess_gpt.style.words import words_of
 MAX_STYLE_CHARACTERS = 500
 MIN_TRAIT = 0.3  # the probability at which a trait is applied: a chip too many is seen, and one too few is not
 MIN_WISH = 0.5  # and at which a wish is reported as beyond the attributes, or a text is taken to hold some wish
-MIN_LIKENESS = 0.55  # of a name that is offered in place of an unknown one
+MIN_LIKENESS = 0.5  # of a name that is offered in place of an unknown one
 _BETWEEN_CLAUSES = frozenset([*",;:.!?()-–—&", "...", "and", "but", "then"])
 
 

@@ -10,7 +10,7 @@ import { wordsOf } from "./words.js";
 
 const MIN_TRAIT = 0.3; // the probability at which a trait is applied: a chip too many is seen, and one too few is not
 const MIN_WISH = 0.5; // and at which a wish is reported as beyond the attributes, or a text is taken to hold some wish
-const MIN_LIKENESS = 0.55; // of a name that is offered in place of an unknown one
+const MIN_LIKENESS = 0.5; // of a name that is offered in place of an unknown one
 const BETWEEN_CLAUSES = new Set([...",;:.!?()-–—&", "...", "and", "but", "then"]);
 
 /**
