@@ -31,7 +31,7 @@ def test_a_game_by_keyboard_alone_is_announced(open_page, mock_site):
     expect(page.get_by_role("gridcell", name="e4, empty, possible move")).to_be_focused()
     keys("Space")
     expect(log).to_contain_text("White: pawn to e4.")
-    expect(log).to_contain_text("Black: king to d7, blunder.")
+    expect(log).to_contain_text("Black: king to d7.")  # that it is a blunder is kept until the end
     keys("Right Right Up Up Up Enter Up Enter")
     expect(player.button("queen")).to_be_focused()
     keys("Down Enter")

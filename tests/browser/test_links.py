@@ -18,6 +18,10 @@ def test_a_game_goes_out_as_pgn_and_its_position_as_fen(player):
     player.play("Kd7")
     player.menu("Share or download")
     assert player.copied("Copy FEN") == player.state["fen"]
+    assert "?" not in player.copied("Copy PGN").partition("\n\n")[2]  # the bot's marks wait for the game's end
+    player.answer("Close")
+    player.resign()
+    player.menu("Share or download")
     with player.page.expect_download() as download:
         player.choose("Download PGN")
     with download.value.path().open(encoding="utf-8") as file:
@@ -122,7 +126,7 @@ def test_home_offers_the_game_in_hand_the_earlier_ones_and_the_next_opponent(pag
     play(page, "e4")
     player.resign()
     player.go("Home")
-    expect(page.locator("#rating-estimate")).to_contain_text("from 1 game.")
+    expect(page.locator("#rating-estimate")).to_contain_text("from 1 game")
     player.press(player.link("New game"))
     expect(page.locator("#bot-seat")).to_contain_text("1300")
     player.go("Home")

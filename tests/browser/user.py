@@ -27,9 +27,14 @@ PRESSABLE = "button, a, summary, [type=radio], [type=checkbox]"
 
 # Whether the pieces have come to rest where the board's squares say that they are.
 BOARD_AT_REST = """() => {
-    const pieces = [...document.querySelectorAll("#board g[data-piece]")].map(({ dataset }) => dataset.square);
-    const squares = [...document.querySelectorAll("#board [data-marks~=occupied]")].map(({ dataset }) => dataset.at);
-    return pieces.length > 0 && String(pieces.sort()) === String(squares.sort());
+    const pieces = [...document.querySelectorAll("#board g[data-piece]")];
+    const squares = [...document.querySelectorAll("#board [data-marks~=occupied]")];
+    const standsOn = (square) => (piece) => {
+        const [a, b] = [piece, square].map((node) => node.getBoundingClientRect());
+        const off = Math.hypot(a.left + a.right - b.left - b.right, a.top + a.bottom - b.top - b.bottom);
+        return piece.dataset.square === square.dataset.at && off < b.width && getComputedStyle(piece).opacity === "1";
+    };
+    return pieces.length > 0 && pieces.length === squares.length && squares.every((at) => pieces.some(standsOn(at)));
 }"""
 
 
