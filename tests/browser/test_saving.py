@@ -130,7 +130,7 @@ def test_a_restore_says_what_it_added(open_page, site):
     expect(dialog).to_contain_text("Added 3 games, 2 reviews, 3 drills and 2 games of players. All of the backup")
     assert_sound_layout(page)
     player.answer("Close")
-    expect(page.get_by_role("heading", name="drills due")).to_be_visible()
+    expect(page.get_by_role("link", name="Unfinished")).to_be_visible()
     player.go("Play")
     expect(page.locator("option", has_text="Bo bot")).to_have_count(1)
 

@@ -75,8 +75,8 @@ def test_free_wording_fetches_the_reader_once_and_survives_a_failed_download(ope
     expect(player.verdict).to_contain_text("The sentence reader did not load")
     player.choose("Try again")
     expect(player.chips).to_have_text(["trade queens early"])
-    ask_for(player, "water the <b>garden</b>")
-    expect(player.verdict).to_contain_text('"water the <b>garden</b>" asks for no style.The style is unchanged.')
+    ask_for(player, "<b>what time is it</b>")
+    expect(player.verdict).to_contain_text('"<b>what time is it</b>" asks for no style.The style is unchanged.')
     expect(player.chips).to_have_text(["trade queens early"])
     assert player.fetched.count("reader.onnx") == 2
 
@@ -87,7 +87,7 @@ def test_an_opening_for_the_other_colour_says_so_in_view(open_page, site, device
     expect(player.verdict.get_by_text("The London System is White's choice.")).to_be_in_viewport(ratio=1)
     player.choose("Give it White")
     expect(player.verdict.get_by_text("White's choice")).to_have_count(0)
-    player.page.wait_for_function("chessGpt.state().moves[0] === 'd4'")
+    player.page.wait_for_function("() => chessGpt.state().moves[0] === 'd4'")
 
 
 def test_a_link_carries_the_style_as_text_and_says_what_was_not_understood(open_page, styled_site):
