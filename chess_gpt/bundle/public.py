@@ -33,7 +33,7 @@ PUBLIC: dict[str, Any] = {
     "trained_on": {**_COUNTS, CUSTOM_NETWORK: True, "style": _COUNTS, "repertoire": _COUNTS},
     "figures": {
         **dict.fromkeys(("validation", "moves", "puzzles", "searched_puzzles", "levels", "style"), True),
-        **dict.fromkeys(("goal_win", "goal_lose", "nerfs_off"), _MATCH),
+        **dict.fromkeys(("against_random", "goal_win", "goal_lose", "nerfs_off"), _MATCH),
     },
 }
 # Descriptions that bundles of formats 1 and 2 were given unasked, which name a player or a folder.
