@@ -85,9 +85,10 @@ CHECKS: dict[str, Callable[[], bool]] = {
     "imports": partial(succeeds, PROGRAMS / "lint-imports", "--no-cache"),
     "node": node_tests,
     "pytest": partial(python_tests, "pytest", "--ignore=tests/browser"),
-    "browser": partial(python_tests, "browser", "tests/browser"),
+    "screens": partial(python_tests, "screens", "tests/browser/screens"),
+    "browser": partial(python_tests, "browser", "tests/browser", "--ignore=tests/browser/screens"),
 }
-ASIDE = "pytest"  # takes as long as all the others together, so it runs beside them
+ASIDE = ("pytest", "screens")  # take as long as all the others together, so they run beside them
 
 
 def run_in_turn(names: list[str]) -> bool:
@@ -102,11 +103,11 @@ def run_in_turn(names: list[str]) -> bool:
 
 
 def run_checks(names: list[str]) -> bool:
-    others = [name for name in names if name != ASIDE]
-    if not others or ASIDE not in names:
+    beside, others = [name for name in names if name in ASIDE], [name for name in names if name not in ASIDE]
+    if not beside or not others:
         return run_in_turn(names)
     with tempfile.TemporaryFile() as output:
-        with subprocess.Popen([sys.executable, __file__, ASIDE], stdout=output, stderr=subprocess.STDOUT) as aside:
+        with subprocess.Popen([sys.executable, __file__, *beside], stdout=output, stderr=subprocess.STDOUT) as aside:
             passed = run_in_turn(others)
         output.seek(0)
         shutil.copyfileobj(output, sys.stdout.buffer)
