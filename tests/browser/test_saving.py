@@ -132,6 +132,7 @@ def test_a_restore_says_what_it_added(open_page, site):
     player.answer("Close")
     expect(page.get_by_role("link", name="Unfinished")).to_be_visible()
     player.go("Play")
+    player.choose("Custom opponent")
     expect(page.locator("option", has_text="Bo bot")).to_have_count(1)
 
 

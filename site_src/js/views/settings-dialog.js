@@ -18,5 +18,8 @@ export const openPeople = () => void (open.value = "Who is playing?");
 /** @param {{ app: App }} props */
 export function SettingsDialog({ app }) {
   const title = open.value;
-  return title && h(Dialog, { key: title, title, onClose: () => (open.value = null) }, h(DIALOGS[title], { app, openPeople }));
+  return (
+    title &&
+    h(Dialog, { key: title, title, onClose: () => (open.value = null) }, h(DIALOGS[title], { app, openPeople }))
+  );
 }
