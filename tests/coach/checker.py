@@ -386,8 +386,8 @@ def false_words(text: str, claims: list[Claim], sans: set[str]) -> Iterator[str]
         if (said[1][0].lower(), letters_of(said[2]), letters_of(said[3] or "")) != true:
             yield f"it is not so that {said[0]}"
     for owner, what in re.findall(r"(White|Black) has (?:an? )?(passed|doubled|isolated) pawn", text):
-        fact = kinds.get(f"{what}Pawn") or kinds.get(f"{what}Pawns")
-        if not fact or fact["men"][0][0].isupper() != (owner == "White"):
+        pawns = [claim.fact["men"][0][0] for claim in claims if claim.fact["kind"].startswith(f"{what}Pawn")]
+        if ("P" if owner == "White" else "p") not in pawns:
             yield f"{owner} has no {what} pawn"
     for steps in re.findall(r"within (\w+) steps? of queening", text):
         if not any(
