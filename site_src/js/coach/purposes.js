@@ -77,6 +77,27 @@ function isTraded(position, square) {
   return move !== undefined && exchangeGain(position, move) >= 0;
 }
 
+/** @type {Finder} */
+function pins(step) {
+  const pinned = reachedBy(step, step.after.turn).find((square) => pinOn(step.after, square)?.pinner === step.to);
+  if (pinned === undefined || typeAt(step.after, pinned) === PAWN) return false;
+  return factOf("pins", step, [step.from, pinned, pinOn(step.after, pinned)?.behind ?? pinned]);
+}
+
+/** @type {Finder[]} Tactics that stand on the board, though the line is too short to show what they win. */
+const STANDING = [
+  (step) => {
+    const { after, from, to, type } = step;
+    const pieces = targetsOf(step).filter((square) => typeAt(after, square) !== PAWN);
+    return pieces.length >= 2 && type !== KING && !isTraded(after, to) && factOf("fork", step, [from, ...pieces]);
+  },
+  (step) => {
+    const fact = pins(step);
+    const threatened = reachedBy(step, step.after.turn).filter((square) => pinOn(step.after, square));
+    return !isCheck(step) && threatened.some((square) => gainAt(passed(step.after), square) > 0) && fact;
+  },
+];
+
 /** @type {Finder[]} Those that press the other side, the most telling first. */
 const FORCING = [
   (step) => {
@@ -113,11 +134,7 @@ const FORCING = [
     }
     return threatened.length > 0 && factOf("attacks", step, [from, ...threatened.slice(0, 2)]);
   },
-  (step) => {
-    const pinned = reachedBy(step, step.after.turn).find((square) => pinOn(step.after, square)?.pinner === step.to);
-    if (pinned === undefined || typeAt(step.after, pinned) === PAWN) return false;
-    return factOf("pins", step, [step.from, pinned, pinOn(step.after, pinned)?.behind ?? pinned]);
-  },
+  pins,
   (step) => when("pushesPasser", step, step.type === PAWN && isPassed(step.after, step.to)),
   (step) => {
     const { type, from, to, mover } = step;
@@ -325,5 +342,5 @@ export function pressureOf(steps) {
   if (isCastling(step)) return undefined;
   // Any position has trades in it, and only that of the queens changes much.
   const idle = step.taken > 0 && step.taken !== QUEEN && exchangeGain(step.before, step.move) <= 0;
-  return huntOf(steps) ?? (idle ? undefined : (found(FORCING, step)[0] ?? driveOf(steps)));
+  return found(STANDING, step)[0] ?? huntOf(steps) ?? (idle ? undefined : (found(FORCING, step)[0] ?? driveOf(steps)));
 }

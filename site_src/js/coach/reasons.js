@@ -61,7 +61,17 @@ const DEFENCES = [
   "makesRoom",
 ];
 /** These say more of a move than what changes later on. */
-const URGENT = ["stopsMate", "rescues", "protects", "threatensMate", "threatensFork", "uncovers", "hunts"];
+const URGENT = [
+  "stopsMate",
+  "rescues",
+  "protects",
+  "threatensMate",
+  "threatensFork",
+  "uncovers",
+  "hunts",
+  "fork",
+  "pins",
+];
 
 /**
  * @param {readonly Step[]} steps

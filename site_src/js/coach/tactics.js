@@ -97,7 +97,9 @@ function pin(step, rest) {
     const stuck = rest[0]?.from !== square || rest[0].to === pinner || isBetween(rest[0].to, pinner, behind);
     const binding = absolute || (typeAt(after, square) !== PAWN && !isCheck(step));
     const traded = step.taken > 0 && rest[0]?.to === to && worthAt(after, square) <= WORTH[step.type];
-    if (attacked && stuck && binding && !traded && falls(square, rest)) return factOf("pin", step, men);
+    const lost =
+      falls(square, rest) || rest.some((later) => later.mover === mover && later.to === square && later.taken);
+    if (attacked && stuck && binding && !traded && lost) return factOf("pin", step, men);
     if (absolute && spared.length > 0)
       return factOf("pinnedGuard", step, men, { square: spared.includes(to) ? to : spared[0] });
   }

@@ -47,6 +47,7 @@ const MOTIFS = {
   doubleAttack: "",
   wins: "",
   pinnedGuard: "pin",
+  pins: "pin",
   longMate: "mate",
   checks: "repetition",
   deadDraw: "",
@@ -79,6 +80,8 @@ export const themeOf = (fen, judged) => themeOfReason(reasonOf(parseFen(fen), ju
 export function motifsOf(reason) {
   const combination = reason.allowed ?? reason.missed;
   const facts = combination ? [...combination.tactics, combination.outcome] : [reason.draw ?? []].flat();
+  const threat = reason.pressure ?? combination?.key;
+  if (threat && ["fork", "pins"].includes(threat.kind)) facts.push(threat);
   const motifs = facts.map(({ kind }) => MOTIFS[kind] ?? kind);
   const count = isMating(combination) && combination?.outcome.count;
   if (count) motifs.push("mate", `mateIn${Math.min(count, LONGEST_NAMED_MATE)}`);

@@ -246,3 +246,26 @@ test("a game's summary says where it turned, what went well and what to practise
   assert.deepEqual([black.lesson.ply, black.motif, white.lesson], [5, "mate", null]);
   assert.equal(white.well, "You found 4. Qxf7#, which mates the king on e8.");
 });
+
+test("a fork or a pin is named though the line stops before it wins anything", () => {
+  for (const [motif, words, ...position] of [
+    [
+      "fork",
+      /Nf3\+, which forks the king on g1 and the rook on e1/,
+      "6k1/p7/8/4n3/8/8/P7/4R1K1 w - - 0 1",
+      "a3 Nf3+",
+      "Kg2",
+    ],
+    [
+      "pin",
+      /Re8, which pins the knight on e5 to the king on e3/,
+      "5rk1/p7/8/4N3/8/4K3/P7/8 w - - 0 1",
+      "a3 Re8",
+      "Kd4",
+    ],
+  ]) {
+    const { text, motifs } = explain(...judged(...position));
+    assert.match(text, words);
+    assert.deepEqual(motifs, [motif]);
+  }
+});
