@@ -13,7 +13,7 @@ from train.style.reader.training import SENTENCES_FOLDER, train_reader
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--steps", type=int, default=5000, help="(default: %(default)s)")
+    parser.add_argument("--steps", type=int, default=10_000, help="(default: %(default)s)")
     parser.add_argument("--out", type=Path, default=READER_FOLDER, help="(default: the package's folder)")
     args = parser.parse_args()
     sentences = [sentence for path in sorted(SENTENCES_FOLDER.glob("*.tsv")) for sentence in read_sentences(path)]

@@ -13,7 +13,8 @@ from chess_gpt.style.words import words_of
 
 MAX_STYLE_CHARACTERS = 500
 MIN_TRAIT = 0.3  # the probability at which a trait is applied: a chip too many is seen, and one too few is not
-MIN_WISH = 0.5  # and at which a wish is reported as beyond the attributes, or a text is taken to hold some wish
+MIN_WISH = 0.5  # and at which a wish is reported as beyond the attributes
+MIN_STYLE = 0.9  # and at which a text is taken to hold some wish; below it, no trait is applied
 MIN_LIKENESS = 0.5  # of a name that is offered in place of an unknown one
 _BETWEEN_CLAUSES = frozenset([*",;:.!?()-–—&", "...", "and", "but", "then"])
 
@@ -115,13 +116,14 @@ def read_style(text: str, reading: Reading, table: StyleTable) -> ParsedStyle:
     peaks = {key: max(each, default=0) for key, each in reading.wishes.items()}
     named, problems = _named(text, reading, table)
     least_trait, least_other = MIN_TRAIT, MIN_WISH
-    if not named and not problems and peaks[ANY] >= MIN_WISH:  # the likeliest wish is then better than none
+    has_wish = peaks[ANY] >= MIN_STYLE
+    if has_wish and not named and not problems:  # the likeliest wish is then better than none
         best = max(peak for key, peak in peaks.items() if key != ANY)
         least_trait, least_other = min(best, least_trait), min(best, least_other)
     traits = [
         _Wish(peaks[key], reading.wishes[key].index(peaks[key]), number)
         for key, number in table.numbers("trait").items()
-        if peaks[key] >= least_trait
+        if has_wish and peaks[key] >= least_trait
     ]
     kept: list[_Wish] = []
     for wish in sorted([*named, *traits], reverse=True):

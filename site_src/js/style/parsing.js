@@ -9,7 +9,8 @@ import { wordsOf } from "./words.js";
 /** @typedef {{ probability: number, place: number, attribute: number }} Wish */
 
 const MIN_TRAIT = 0.3; // the probability at which a trait is applied: a chip too many is seen, and one too few is not
-const MIN_WISH = 0.5; // and at which a wish is reported as beyond the attributes, or a text is taken to hold some wish
+const MIN_WISH = 0.5; // and at which a wish is reported as beyond the attributes
+const MIN_STYLE = 0.9; // and at which a text is taken to hold some wish; below it, no trait is applied
 const MIN_LIKENESS = 0.5; // of a name that is offered in place of an unknown one
 const BETWEEN_CLAUSES = new Set([...",;:.!?()-–—&", "...", "and", "but", "then"]);
 
@@ -110,8 +111,9 @@ export function readStyle(text, reading, table) {
   const peak = (/** @type {string} */ key) => Math.max(0, ...reading.wishes[key]);
   const { named, problems } = namedIn(text, reading, table);
   const wishes = table.attributes.filter(({ kind }) => kind === "trait");
+  const hasWish = peak("any") >= MIN_STYLE;
   // If the text holds some wish, the likeliest is better than none.
-  const isEmpty = named.length === 0 && problems.length === 0 && peak("any") >= MIN_WISH;
+  const isEmpty = hasWish && named.length === 0 && problems.length === 0;
   const best = isEmpty ? Math.max(peak("other"), ...wishes.map(({ key }) => peak(key))) : 1;
   const traits = wishes
     .map(({ key, number }) => ({
@@ -119,7 +121,7 @@ export function readStyle(text, reading, table) {
       place: reading.wishes[key].indexOf(peak(key)),
       attribute: number,
     }))
-    .filter(({ probability }) => probability >= Math.min(best, MIN_TRAIT));
+    .filter(({ probability }) => hasWish && probability >= Math.min(best, MIN_TRAIT));
   /** @type {Wish[]} */
   const kept = [];
   /** @type {(a: Wish, b: Wish) => number} */

@@ -6,7 +6,7 @@ from random import Random
 import torch
 
 from chess_gpt.bundle import load_bundle
-from chess_gpt.evaluate.style_sentences import MARK, Sentence, name_finder, read_sentences
+from chess_gpt.evaluate.style_sentences import MARK, TEST_FILE, Sentence, name_finder, read_sentences
 from chess_gpt.style.reader import ROLES
 from train.style.reader.examples import Examples
 from train.style.reader.graph import LEVELS, quantise
@@ -22,6 +22,14 @@ def test_every_sentence_and_pattern_is_well_labelled():
         assert {label.rstrip("?") for label in sentence.labels} <= {*WISHES, "none"}, sentence
         assert sentence.labels or MARK.search(sentence.marked), sentence
         assert not re.search(r"\[[-+=]|<\w|\{\w", sentence.text) or "none" in sentence.labels, sentence
+
+
+def test_no_test_sentence_is_trained_on():
+    def words(path):
+        return {tuple(re.findall(r"\w+", sentence.text.lower())) for sentence in read_sentences(path)}
+
+    assert len(words(TEST_FILE)) > 400
+    assert words(TEST_FILE).isdisjoint(each for path in SENTENCES_FOLDER.iterdir() for each in words(path))
 
 
 def test_an_example_keeps_its_labels_whatever_name_is_put_in():

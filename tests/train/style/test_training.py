@@ -148,7 +148,7 @@ def test_predict_reports_what_it_cannot_follow(styled, base, capsys):
     assert main(["predict", "--model", str(styled), "--style", "castle long, and put your rooks on open files"]) == 0
     assert '"put your rooks on open files" is not something' in capsys.readouterr().err
     for model, text, cause in [
-        (styled, "play like Korsemon", "Did you mean Horseman?"),
+        (styled, "play like Horsmanov", "Did you mean Horseman?"),
         (styled, "water the garden", "asks for no style"),
         (styled, "attack " * 100, "at most 500 characters"),
         (base, "attack", "cannot take a style"),

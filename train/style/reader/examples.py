@@ -83,6 +83,8 @@ class Examples:
             )
         if not stand_in and (rng.random() < 0.5 or re.fullmatch(r"(1\.* ?)?N?[a-h][1-8]", name)):
             return name
+        if letter == "p" and rng.random() < 0.08:  # a surname that nobody has, which may begin as any word does
+            return rng.choice(rng.choice(self._written).text.split())[:5] + rng.choice(self._names["p"])[-4:]
         if rng.random() < 0.12:
             return expand("@unknown_openings" if letter == "o" else "@unknown_players", rng)
         return rng.choice(self._names[letter]) if letter == "o" or rng.random() < 0.6 else expand("@famous", rng)

@@ -29,16 +29,17 @@ class Layer(nn.Module):
         self.qkv, self.mix = nn.Linear(WIDTH, 3 * WIDTH), nn.Linear(WIDTH, WIDTH)
         self.up, self.down = nn.Linear(WIDTH, UNITS), nn.Linear(UNITS, WIDTH)
         self.attention_norm, self.norm = nn.LayerNorm(WIDTH, 1e-12), nn.LayerNorm(WIDTH, 1e-12)
+        self.dropout = nn.Dropout(DROPOUT)
 
     def attend(self, x: Tensor, seen: Tensor | None) -> Tensor:  # (B, T, C), (B, 1, 1, T)
         q, k, v = self.qkv(x).unflatten(2, (3, HEADS, -1)).permute(2, 0, 3, 1, 4)  # (B, H, T, C / H) each
         attended: Tensor = self.mix(F.scaled_dot_product_attention(q, k, v, seen).transpose(1, 2).flatten(2))
-        normed: Tensor = self.attention_norm(x + attended)
+        normed: Tensor = self.attention_norm(x + self.dropout(attended))
         return normed
 
     def forward(self, x: Tensor, seen: Tensor | None) -> Tensor:
         x = self.attend(x, seen)
-        normed: Tensor = self.norm(x + self.down(F.gelu(self.up(x))))
+        normed: Tensor = self.norm(x + self.dropout(self.down(F.gelu(self.up(x)))))
         return normed
 
     @torch.no_grad()
@@ -97,6 +98,7 @@ class ReaderNetwork(nn.Module):
 
     @torch.no_grad()
     def prune(self, tokens: Tensor) -> None:
+        self.eval()
         x, seen = self.embed(tokens), tokens > 0
         for layer in self.layers:
             assert isinstance(layer, Layer)
@@ -104,3 +106,4 @@ class ReaderNetwork(nn.Module):
             x = layer(x, seen[:, None, None])
         for frozen in (self.norm, self.layers[:FROZEN]):
             frozen.requires_grad_(False)
+        self.train().layers[:FROZEN].eval()

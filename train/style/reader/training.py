@@ -20,6 +20,7 @@ from chess_gpt.evaluate.style_sentences import Sentence
 from chess_gpt.style.reader import GRAPH_FILE, VOCABULARY_FILE
 from chess_gpt.style.table import StyleTable
 from chess_gpt.style.tokens import Tokenizer
+from chess_gpt.style.traits import TRAITS
 from chess_gpt.style.words import split_words
 from train.style.reader.examples import MOST_PARTS, UNKNOWN, Example, Examples
 from train.style.reader.graph import Packed, quantise, reader_graph
@@ -32,6 +33,9 @@ VOCABULARY = 9200  # tokens
 BATCH_TOKENS = 448
 LEARNING_RATE, HEAD_LEARNING_RATE = 2.5e-4, 3e-3
 POSITIVE_WEIGHT = 3  # a sentence has a wish or two, and lacks thirty
+OPPOSITE_WEIGHT = 8  # the worst misreading
+_OPPOSED = {pair for trait in TRAITS for pair in ((trait.key, trait.opposite), (trait.opposite, trait.key))}
+_OPPOSITES = torch.tensor([[float((a, b) in _OPPOSED) for a in WISHES] for b in WISHES])
 
 
 class Batch(NamedTuple):
@@ -86,7 +90,7 @@ def _loss(network: ReaderNetwork, batch: Batch) -> Tensor:
     weights = wishes[:, None].masked_fill(~inside[..., None], -1e4).softmax(dim=2)
     logits, present = (weights * wishes[:, None]).sum(dim=2), inside.any(dim=2)
     targets = batch.wishes[present]
-    weight = torch.where(targets == 1, POSITIVE_WEIGHT, 1)
+    weight = torch.where(targets == 1, POSITIVE_WEIGHT, torch.where(targets @ _OPPOSITES >= 1, OPPOSITE_WEIGHT, 1))
     loss = F.binary_cross_entropy_with_logits(logits[present], targets, weight, reduction="sum")
     return (loss + F.cross_entropy(roles.flatten(0, 1), batch.roles.flatten(), reduction="sum")) / BATCH_TOKENS
 
