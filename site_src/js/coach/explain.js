@@ -48,7 +48,9 @@ const factsOf = (combination) =>
 export function reasonAt({ startFen, plies }, verdict) {
   const last = plies[verdict.ply - 1];
   const takenOn = last?.san.includes("x") ? parseSquare(last.uci.slice(2, 4)) : undefined;
-  return reasonOf(positionAfter(startFen, plies.slice(0, verdict.ply)), verdict, takenOn);
+  // No position from before a capture can be repeated, so the replay begins there.
+  const first = plies.slice(0, verdict.ply).findLastIndex(({ san }) => san.includes("x")) + 1;
+  return reasonOf(positionAfter(plies[first - 1]?.fen ?? startFen, plies.slice(first, verdict.ply)), verdict, takenOn);
 }
 
 /**

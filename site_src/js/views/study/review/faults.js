@@ -7,8 +7,12 @@
 /** @import { Verdict } from "../../../review/marks.js" */
 /** @import { Mode } from "./lesson.js" */
 import { h } from "preact";
+import { useEffect, useState } from "preact/hooks";
 import { THEME_NAMES } from "../../../coach/themes.js";
 import { moveName, peersText, shareText } from "./words.js";
+
+/** Putting all of a long game's faults into words at once would hold up the page. */
+const WORDED_A_FRAME = 6;
 
 /**
  * Nothing here gives the better move away, so that it can still be looked for.
@@ -19,9 +23,11 @@ import { moveName, peersText, shareText } from "./words.js";
  * @param {(ply: number, mode: Mode) => void} props.onLesson
  */
 export function FaultList({ review, faults, noteOf, onLesson }) {
-  const items = faults.map((verdict) => {
+  const [worded, setWorded] = useState(WORDED_A_FRAME);
+  useEffect(() => setWorded(Math.min(worded + WORDED_A_FRAME, Math.max(faults.length, WORDED_A_FRAME))));
+  const items = faults.map((verdict, index) => {
     const [{ ply, quality }, name] = [verdict, moveName(review.game, verdict)];
-    const words = review.wordsOn(verdict, { secret: true });
+    const words = index < worded && review.wordsOn(verdict, { secret: true });
     const retry = { "aria-label": `Retry ${name}`, onClick: () => onLesson(ply, "retry") };
     return h(
       "li",
