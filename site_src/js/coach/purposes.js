@@ -28,7 +28,7 @@ import {
   worthAt,
 } from "./board.js";
 import { factOf, isCastling, isCheck, promotes, victimSquare } from "./facts.js";
-import { targetsOf } from "./tactics.js";
+import { piecesHitBy } from "./tactics.js";
 
 /**
  * The first man of each is the one that moves. Any others are those that it acts on.
@@ -88,13 +88,14 @@ function pins(step) {
 const STANDING = [
   (step) => {
     const { after, from, to, type } = step;
-    const pieces = targetsOf(step).filter((square) => typeAt(after, square) !== PAWN);
+    const pieces = piecesHitBy(step);
     return pieces.length >= 2 && type !== KING && !isTraded(after, to) && factOf("fork", step, [from, ...pieces]);
   },
   (step) => {
-    const fact = pins(step);
+    const fact = !isCheck(step) && pins(step);
+    if (!fact) return false;
     const threatened = reachedBy(step, step.after.turn).filter((square) => pinOn(step.after, square));
-    return !isCheck(step) && threatened.some((square) => gainAt(passed(step.after), square) > 0) && fact;
+    return threatened.some((square) => gainAt(passed(step.after), square) > 0) && fact;
   },
 ];
 
@@ -109,7 +110,7 @@ const FORCING = [
     const waiting = step.taken || gainAt(step.after, step.to) > 0 ? null : passed(step.after);
     for (const move of waiting?.legalMoves().filter((each) => moveFrom(each) === step.to) ?? []) {
       const [after, to] = [played(/** @type {typeof step.after} */ (waiting), move), moveTo(move)];
-      const pieces = targetsOf({ after, to }).filter((square) => typeAt(after, square) !== PAWN);
+      const pieces = piecesHitBy({ after, to });
       const fresh = !reaches(step.before, step.from, to);
       if (pieces.length >= 2 && fresh && step.type !== KING && !isTraded(after, to))
         return factOf("threatensFork", step, [step.from, ...pieces], { square: to });

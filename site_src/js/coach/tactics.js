@@ -41,6 +41,9 @@ export const targetsOf = ({ after, to }) =>
     .filter((square) => worthAt(after, square) > worthAt(after, to) || isLoose(after, square))
     .sort((a, b) => worthAt(after, b) - worthAt(after, a));
 
+/** @type {(step: Pick<Step, "after" | "to">) => number[]} Those of them that count towards a fork. */
+export const piecesHitBy = (step) => targetsOf(step).filter((square) => typeAt(step.after, square) !== PAWN);
+
 /** @type {(square: number, rest: readonly Step[]) => boolean} Whether the man there is soon taken, there or where it takes. */
 const falls = (square, [reply, next, second, later]) =>
   reply?.from === square
@@ -51,8 +54,7 @@ const falls = (square, [reply, next, second, later]) =>
 function fork(step, rest) {
   const [reply, next] = rest;
   if (!next || (reply.to === step.to && exchangeGain(step.after, reply.move) >= 0)) return false;
-  const targets = targetsOf(step);
-  const pieces = targets.filter((square) => typeAt(step.after, square) !== PAWN);
+  const pieces = piecesHitBy(step);
   const mates = isMate(rest[rest.length - 1].after) && gainAt(step.after, step.to) === 0;
   if (
     pieces.length >= 2 &&
@@ -60,6 +62,7 @@ function fork(step, rest) {
     (mates || reply.to === step.to || pieces.some((square) => falls(square, rest)))
   )
     return factOf("fork", step, [step.from, ...pieces]);
+  const targets = targetsOf(step);
   const fallen = targets.find((square) => next.from === step.to && next.to === square && reply.from !== square);
   const other = targets.find((square) => square !== fallen);
   return fallen !== undefined && other !== undefined && factOf("doubleAttack", step, [step.from, other, fallen]);
