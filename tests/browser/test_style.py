@@ -75,8 +75,8 @@ def test_free_wording_fetches_the_reader_once_and_survives_a_failed_download(ope
     expect(player.verdict).to_contain_text("The sentence reader did not load")
     player.choose("Try again")
     expect(player.chips).to_have_text(["trade queens early"])
-    ask_for(player, "<b>what time is it</b>")
-    expect(player.verdict).to_have_text(re.compile(r'"<b>what time is it</b>" .*The style is unchanged\.'))
+    ask_for(player, "water the <b>garden</b>")
+    expect(player.verdict).to_contain_text('"water the <b>garden</b>" asks for no style.The style is unchanged.')
     expect(player.chips).to_have_text(["trade queens early"])
     assert player.fetched.count("reader.onnx") == 2
 
