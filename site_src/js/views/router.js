@@ -72,7 +72,8 @@ export function startRouter(onLink) {
     if (throttle) throttle.waiting = false;
     if (!show(location.hash)) onLink(location.hash);
   };
-  addEventListener("hashchange", follow);
+  // "hashchange" comes a task later, and a screen that changed its address meanwhile would write over the new one.
+  addEventListener("popstate", follow);
   addEventListener("click", flush, true);
   follow();
 }
@@ -86,7 +87,9 @@ function show(fragment) {
 
 function replaceAddress() {
   const { screen, params } = route.peek();
-  history.replaceState(null, "", href(screen, params));
+  const address = href(screen, params);
+  if (address === location.hash) return;
+  history.replaceState(null, "", address);
   throttle = { timer: setTimeout(flush, MIN_REPLACE_MS), waiting: false };
 }
 

@@ -20,3 +20,18 @@ def test_a_position_is_analysed_the_model_moves_and_two_models_play(user):
     user.press("Pause")
     user.sees("Paused.")
     assert user.run("() => chessGpt.state().moves") == []
+
+
+def test_a_screen_that_is_being_left_does_not_write_over_the_next_address(user):
+    user.open("#/lab?tab=models")
+    user.wait("document.querySelector('[type=range]')")
+    user.run(
+        """() => {
+            const slider = document.querySelector("[type=range]");
+            location.hash = "#/learn?part=openings";
+            slider.stepDown();
+            for (const type of ["input", "change"]) slider.dispatchEvent(new Event(type, { bubbles: true }));
+        }"""
+    )
+    user.sees("Italian Game")
+    assert user.run("() => location.hash").startswith("#/learn?part=openings")
