@@ -6,7 +6,7 @@
 /** @import { Fact } from "./facts.js" */
 /** @import { Combination, Judged, Reason } from "./reasons.js" */
 /** @import { Theme } from "./themes.js" */
-import { positionAfter } from "../game/record.js";
+import { fenAt, positionAfter } from "../game/record.js";
 import { parseSquare } from "../rules/moves.js";
 import { MATE } from "../rules/score.js";
 import { arrowsOf } from "./arrows.js";
@@ -45,12 +45,13 @@ const factsOf = (combination) =>
   combination ? [...new Set([combination.key, ...combination.tactics, combination.outcome])] : [];
 
 /** @type {(line: Line, verdict: Judged & { ply: number }) => Reason} */
-export function reasonAt({ startFen, plies }, verdict) {
-  const last = plies[verdict.ply - 1];
+export function reasonAt(line, verdict) {
+  const plies = line.plies.slice(0, verdict.ply);
+  const last = plies.at(-1);
   const takenOn = last?.san.includes("x") ? parseSquare(last.uci.slice(2, 4)) : undefined;
   // No position from before a capture can be repeated, so the replay begins there.
-  const first = plies.slice(0, verdict.ply).findLastIndex(({ san }) => san.includes("x")) + 1;
-  return reasonOf(positionAfter(plies[first - 1]?.fen ?? startFen, plies.slice(first, verdict.ply)), verdict, takenOn);
+  const first = plies.findLastIndex(({ san }) => san.includes("x")) + 1;
+  return reasonOf(positionAfter(fenAt(line, first), plies.slice(first)), verdict, takenOn);
 }
 
 /**

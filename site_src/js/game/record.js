@@ -18,7 +18,7 @@ export const PLAYER_NAME = "You";
 export const winFor = (winner) => (winner === "w" ? "1-0" : "0-1");
 /** @type {(fen: string) => Color} */
 export const turnOf = (fen) => (fen.split(" ")[1] === "b" ? "b" : "w");
-/** @type {(game: Game, ply?: number) => string} The position after that many plies. */
+/** @type {(game: Pick<Game, "startFen" | "plies">, ply?: number) => string} The position after that many plies. */
 export const fenAt = (game, ply = game.plies.length) => game.plies[ply - 1]?.fen ?? game.startFen;
 /** @type {(game: Game) => Color} */
 export const sideToMove = (game) => turnOf(fenAt(game));
