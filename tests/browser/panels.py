@@ -1,5 +1,6 @@
 """Using the screens as a person would, by finger on a phone and by mouse on a desktop."""
 
+from contextlib import contextmanager
 from urllib.parse import urlencode
 
 from tests.browser.harness import DEVICES
@@ -24,6 +25,17 @@ def drop(page, *paths):
     data = {"items": [], "files": [str(path) for path in paths], "dragOperationsMask": 1}
     for kind in ("dragEnter", "dragOver", "drop"):
         session.send("Input.dispatchDragEvent", {"type": kind, "x": 150, "y": 200, "data": data})
+
+
+@contextmanager
+def holding(page, pattern):
+    """Keeps the next such request waiting. After the block, the list that it gave holds its route."""
+    held = []
+    page.route(pattern, lambda route: held.append(route), times=1)
+    with page.expect_request(pattern):
+        yield held
+    while not held:  # the route is handed over after the request is announced
+        page.wait_for_timeout(10)
 
 
 def arrows(page):

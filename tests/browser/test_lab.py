@@ -136,10 +136,9 @@ def test_a_match_gives_the_style_to_one_side_waits_for_a_model_that_is_gone_and_
     expect(page.locator(".lab-pairing")).to_contain_text("Black wins by checkmate.")
     assert page.evaluate("[...new Set(asked.map(({ turn, style }) => `${turn} ${style}`))]") == ["w attack", "b null"]
 
-    page.evaluate("held = false; chessGpt.config.thinkDelayMs = [1000, 1000]")
+    page.evaluate("() => void Object.defineProperty(window, 'held', { get: () => asked.at(-1).turn === 'b' })")
     player.choose("Play again")
     expect(moves_of(page)).to_have_text(["f3"])
-    page.evaluate("held = true")
     page.reload()
     player.choose("Go on")
     expect(page.get_by_role("alert")).to_contain_text("Stub is no longer loaded.")

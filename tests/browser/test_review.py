@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from chess_gpt.core.ratings import to_lichess
 from tests.browser.harness import serving, wait_until_ready
-from tests.browser.panels import arrows, assert_sound_layout, link, play, user
+from tests.browser.panels import arrows, assert_sound_layout, holding, link, play, user
 
 # White hangs the queen on move 3, where almost anything else would do.
 HUNG_QUEEN = "e4 e5 Qh5 Nc6 Qxe5+ Nxe5 d3 d6"
@@ -155,14 +155,13 @@ def test_scripts_get_a_review_and_the_engine_then_works_offline(new_page, mock_s
 
 def test_a_games_own_evals_mark_it_while_stockfish_is_still_on_its_way(open_page, mock_site, allow_errors):
     allow_errors("stockfish")
-    page, held = open_page(mock_site.url), []
-    page.route("**/stockfish-*.wasm", lambda route: held.append(route))
-    paste(page, "1. h4 {[%eval 0]} a5 {[%eval 0.1]} 2. Rh3 {[%eval -4]} d5 {[%eval -4]} *")
+    page = open_page(mock_site.url)
+    with holding(page, "**/stockfish-*.wasm") as held:
+        paste(page, "1. h4 {[%eval 0]} a5 {[%eval 0.1]} 2. Rh3 {[%eval -4]} d5 {[%eval -4]} *")
     expect(blunders(page)).to_have_text("2.Rh3??")
     expect(page.locator(".study-stage")).to_contain_text("Loading the judge")
     held[0].abort()
     expect(page.locator(".study-review")).to_contain_text("Stockfish could not be loaded")
-    page.unroute("**/stockfish-*.wasm")
     user(page).choose("Try again")
     expect(page.get_by_text("Judged by Stockfish.")).to_be_visible()
     expect(blunders(page)).to_have_text("2.Rh3??")

@@ -13,7 +13,8 @@ from tests.browser.harness import wait_until_ready
 from tests.browser.panels import assert_sound_layout
 from tests.browser.player import Player
 
-RELEASED = json.loads((Path(__file__).parents[1] / "fixtures" / "page-format-2.json").read_bytes())
+FORMAT_2 = (Path(__file__).parents[1] / "fixtures" / "page-format-2.json").read_text(encoding="utf-8")
+RELEASED = json.loads(FORMAT_2.replace("2027-01-05T", "2127-01-05T"))  # so that its solved drill never falls due
 # Chromium's errors, when it is told to block a site's data.
 BLOCKED = """const refuse = () => { throw new DOMException("", "SecurityError"); };
     for (const name of ["localStorage", "sessionStorage"]) Object.defineProperty(window, name, { get: refuse });
@@ -131,6 +132,7 @@ def test_a_restore_says_what_it_added(open_page, site):
     assert_sound_layout(page)
     player.answer("Close")
     expect(page.get_by_role("link", name="Unfinished")).to_be_visible()
+    expect(page.locator(".home-suggestion", has_text="Today's set")).to_contain_text("2 drills")
     player.go("Play")
     player.choose("Custom opponent")
     expect(page.locator("option", has_text="Bo bot")).to_have_count(1)

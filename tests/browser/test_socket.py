@@ -8,6 +8,7 @@ import pytest
 from playwright.sync_api import Error, expect
 
 from chess_gpt.bundle import DEFAULT_BUNDLE, update_manifest
+from tests.browser.panels import holding
 from tests.browser.player import Player
 from tests.manual import ROOT, examples
 
@@ -92,17 +93,15 @@ def test_config_steers_the_decoder(script):
 
 def test_the_board_plays_during_the_download_and_a_failed_one_can_be_retried(new_page, site, device, allow_errors):
     allow_errors("model.onnx")
-    page, held = new_page(device), []
-    player = Player(page, device)
-    page.context.route("**/model.onnx", lambda route: held.append(route))
-    page.goto(site.url)
-    player.move("e2e4")
+    player = Player(page := new_page(device), device)
+    with holding(page, "**/model.onnx") as held:
+        page.goto(site.url)
+        player.move("e2e4")
     expect(player.detail).to_contain_text(" MB")
     expect(page.get_by_role("progressbar")).to_be_visible()
     held[0].fulfill(status=503)
     expect(page.locator(".failure")).to_contain_text("could not be loaded")
     assert player.state["moves"] == ["e4"]
-    page.context.unroute("**/model.onnx")
     player.choose("Retry")
     expect(page.locator(".moves button")).to_have_count(2)
     assert player.state["model"] == "chess-gpt"

@@ -13,6 +13,7 @@ from chess_gpt.core.encoding import encode
 from chess_gpt.core.errors import UserError
 from chess_gpt.evaluate.style_sentences import held_out
 from chess_gpt.style.traits import TRAIT_KEYS
+from tests.browser.panels import holding
 from tests.browser.player import Player
 
 MODEL = "default"
@@ -66,9 +67,7 @@ def test_an_example_needs_no_download_and_the_style_can_change_in_mid_game(open_
 def test_free_wording_fetches_the_reader_once_and_survives_a_failed_download(open_page, styled_site, allow_errors):
     allow_errors("503")
     player = at_the_style_box(open_page, styled_site)
-    held = []
-    player.page.route("**/reader.onnx", lambda route: held.append(route), times=1)
-    with player.page.expect_request("**/reader.onnx"):
+    with holding(player.page, "**/reader.onnx") as held:
         ask_for(player, "eliminate the queens")
     expect(player.page.get_by_text(re.compile(r"sentence reader: \d of 6 MB"))).to_be_visible()
     held[0].fulfill(status=503)
