@@ -2,6 +2,7 @@
 
 /** @import { App } from "./app.js" */
 /** @import { Model } from "./play/types.js" */
+import { fenAt } from "./game/record.js";
 import { absentSeat, describeAbsence } from "./game/seats.js";
 
 const CONFIG_NAMES = /** @type {const} */ ([
@@ -33,7 +34,7 @@ export function makeSocket(app, showGame) {
   const state = () => {
     const { game, bot } = app.state;
     return {
-      fen: game.plies.at(-1)?.fen ?? game.startFen,
+      fen: fenAt(game),
       moves: game.plies.map((ply) => ply.san),
       result: game.outcome?.result ?? null,
       model: bot.name,

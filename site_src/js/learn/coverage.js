@@ -3,7 +3,7 @@
 /** @import { Line } from "../review/engine.js" */
 /** @import { Place, Repertoire } from "./repertoire.js" */
 /** @import { Habits } from "./tasks.js" */
-import { makePlyAndPlay, turnOf } from "../game/record.js";
+import { fenAt, makePlyAndPlay, turnOf } from "../game/record.js";
 import { parseFen } from "../rules/fen.js";
 import { positionOf } from "../storage/drills.js";
 
@@ -15,9 +15,9 @@ const MIN_CHANCE = 0.002;
 const DETOUR_PLIES = 4;
 
 /** @type {(line: Line, move: string) => Line} It spares a replay from the start. */
-const extended = ({ startFen, plies }, move) => ({
-  startFen,
-  plies: [...plies, makePlyAndPlay(parseFen(plies.at(-1)?.fen ?? startFen), move)],
+const extended = (line, move) => ({
+  startFen: line.startFen,
+  plies: [...line.plies, makePlyAndPlay(parseFen(fenAt(line)), move)],
 });
 
 /**
@@ -36,7 +36,7 @@ export async function gapsIn(repertoire, habits, { count, signal }) {
   for (let next; (next = open.sort((a, b) => a.chance - b.chance).pop());) {
     const { line, chance } = next;
     if (chance < (gaps[count - 1]?.chance ?? MIN_CHANCE)) break;
-    const fen = line.plies.at(-1)?.fen ?? line.startFen;
+    const fen = fenAt(line);
     const place = repertoire.at(fen);
     if (!place || seen.has(positionOf(fen))) continue;
     seen.add(positionOf(fen));

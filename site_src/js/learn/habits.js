@@ -2,6 +2,7 @@
 
 /** @import { Parts } from "../review/loading.js" */
 /** @import { Habits, Share } from "./tasks.js" */
+import { fenAt } from "../game/record.js";
 import { loadPeopleModel } from "../review/loading.js";
 import { analyseAt } from "../review/model-engine.js";
 
@@ -20,7 +21,7 @@ export const peoplesHabits = (parts, rating) => async (line, signal) => {
  * @returns {Habits}
  */
 export const rivalsHabits = (movesAt, people) => async (line, signal) => {
-  const [seen, usual] = await Promise.all([movesAt(line.plies.at(-1)?.fen ?? line.startFen), people(line, signal)]);
+  const [seen, usual] = await Promise.all([movesAt(fenAt(line)), people(line, signal)]);
   const weights = new Map(usual.map(({ uci, probability }) => [uci, PRIOR_GAMES * probability]));
   for (const { uci, games } of seen) weights.set(uci, games + (weights.get(uci) ?? 0));
   const total = [...weights.values()].reduce((sum, weight) => sum + weight, 0);
@@ -34,7 +35,7 @@ export function remembering(habits) {
   /** @type {Map<string, Share[]>} */
   const known = new Map();
   return async (line, signal) => {
-    const fen = line.plies.at(-1)?.fen ?? line.startFen;
+    const fen = fenAt(line);
     const shares = known.get(fen) ?? (await habits(line, signal));
     known.set(fen, shares);
     return shares;

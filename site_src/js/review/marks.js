@@ -3,7 +3,7 @@
 /** @import { Nerf } from "../rules/tokens.js" */
 /** @import { Evaluation, Line } from "./engine.js" */
 /** @import { Listing } from "./theory.js" */
-import { turnOf } from "../game/record.js";
+import { fenAt, turnOf } from "../game/record.js";
 import { START_FEN } from "../rules/position.js";
 import { qualityOf } from "../rules/quality.js";
 import { chancesOf, MATE, MAX_CP } from "../rules/score.js";
@@ -104,7 +104,7 @@ export function judgeMoves(game, known, listings) {
     const [before, reply] = (trusted ? given : own).slice(ply, ply + 2);
     if (before === null || reply === null) return null;
     const [after, line, refutation] = [-reply, known[ply]?.line ?? [], known[ply + 1]?.line ?? []];
-    const fen = game.plies[ply - 1]?.fen ?? game.startFen;
+    const fen = fenAt(game, ply);
     const quality = line[0] === uci && nodesAt(ply) >= NODES.doubt ? "good" : searchedQuality(fen, before, after);
     const book = isBook(listings[ply], quality, after, known[ply]?.listedScore);
     const proved = quality === "good" && own[ply] !== known[ply]?.score && line.length > 0;

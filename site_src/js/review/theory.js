@@ -2,6 +2,7 @@
 
 /** @import { Opening, OpeningBook } from "../game/openings.js" */
 /** @import { Line } from "./engine.js" */
+import { fenAt } from "../game/record.js";
 import { parseFen } from "../rules/fen.js";
 import { START_FEN } from "../rules/position.js";
 import { describeMoves } from "../rules/san.js";
@@ -41,7 +42,7 @@ export class Theory {
   movesAfter(line) {
     const path = this.#paths(line).at(-1);
     if (path === null) return [];
-    const moves = describeMoves(parseFen(line.plies.at(-1)?.fen ?? line.startFen));
+    const moves = describeMoves(parseFen(fenAt(line)));
     return moves.filter(({ san }) => this.#lines.has(`${path} ${san}`)).map(({ uci }) => uci);
   }
 

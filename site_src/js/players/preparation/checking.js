@@ -3,7 +3,7 @@
 /** @import { Evaluation, Line } from "../../review/engine.js" */
 /** @import { Judge } from "../../review/judge.js" */
 /** @import { Way } from "./repeats.js" */
-import { makeGame } from "../../game/record.js";
+import { fenAt, makeGame } from "../../game/record.js";
 import { sum } from "../statistics.js";
 import { isSound } from "./finds.js";
 
@@ -97,7 +97,7 @@ export class Checker {
    * @param {number} nodes At least.
    */
   async #evaluate(line, nodes) {
-    const key = (line.plies.at(-1)?.fen ?? line.startFen).split(" ", 4).join(" ");
+    const key = fenAt(line).split(" ", 4).join(" ");
     const known = this.#known.get(key);
     if (known && known.nodes >= nodes) return known;
     const options = { signal: this.#signal, background: true };
