@@ -26,7 +26,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="a month of Lichess, or a folder of lichess-train, masters-train and so on",
     )
     add("--out", type=Path, default=RUNS / "recipe", metavar="DIR", help="default: %(default)s")
-    sizes = "full (the default) suits a CPU, gpu trains far longer, and smoke tries every step in minutes"
+    sizes = (
+        "full (the default) suits a CPU, further goes on from the shipped model, gpu trains far longer, "
+        "and smoke tries every step in minutes"
+    )
     add("--size", choices=SIZES, default="full", help=sizes)
     add("--from", dest="start", metavar="MODEL", help="grow this bundle, in place of training the small network")
     add("--minutes", type=positive_float, help="train for this long, on a network that suits it and the hardware")

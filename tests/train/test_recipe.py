@@ -1,4 +1,5 @@
 import dataclasses
+import itertools
 import json
 
 import pytest
@@ -66,12 +67,13 @@ def test_after_a_stop_it_goes_on_with_the_step_in_hand(data, tmp_path):
     assert not [word for command in first + second for word in command if "-test." in word]
 
 
-def test_the_gpu_size_starts_the_large_network_from_random_weights(data, tmp_path):
+@pytest.mark.parametrize(("size", "start", "mix"), [("gpu", None, "52,38,10"), ("further", "default", "62,26,12")])
+def test_some_sizes_train_no_small_network_first(data, tmp_path, size, start, mix):
     commands = []
     with pytest.raises(KeyboardInterrupt):
-        Recipe(games=data, folder=tmp_path, size=SIZES["gpu"]).follow(stopping_at("train", commands))
-    assert "medium" in commands[0] and "--from" not in commands[0]
-    assert commands[0][commands[0].index("--mix") + 1] == "52,38,10"
+        Recipe(games=data, folder=tmp_path, size=SIZES[size]).follow(stopping_at("train", commands))
+    flags = dict(itertools.pairwise(commands[0]))
+    assert (flags["--preset"], flags.get("--from"), flags["--mix"]) == ("medium", start, mix)
 
 
 @pytest.mark.parametrize("other", ["smoke", "gpu"])
