@@ -20,7 +20,7 @@ from pathlib import Path
 
 from chess_gpt.core.errors import UserError
 
-_RETRY_S, _QUIET_TRIES = 0.05, 40
+_RETRY_S, _QUIET_TRIES, _MOST_VANISHINGS = 0.05, 40, 100
 _held: ContextVar[frozenset[Path]] = ContextVar("held", default=frozenset())
 
 
@@ -41,13 +41,19 @@ def locked(path: Path, *, wait: bool = True) -> Iterator[None]:
         return
     missing = [folder for folder in goal.parents if not folder.exists()]
     lock = FileLock(goal.with_name(f".{goal.name}.lock"))
-    # Each try makes the folder afresh, since the last holder may have taken it away.
+    vanishings = itertools.count(1)
+    # Each try makes the folder afresh, since the last holder may take it away, even during the try.
     for tries in itertools.count():
-        with suppress(Timeout):
+        try:
             lock.acquire(timeout=0)
             break
-        if not wait:
-            raise BusyError(f"Another command is writing {path}.")
+        except (FileNotFoundError, FileExistsError):
+            if next(vanishings) > _MOST_VANISHINGS:  # then it cannot be made at all
+                raise
+            continue
+        except Timeout:
+            if not wait:
+                raise BusyError(f"Another command is writing {path}.") from None
         if tries == _QUIET_TRIES:
             print(f"Waiting for another command that is writing {path}.", file=sys.stderr)
         time.sleep(_RETRY_S)

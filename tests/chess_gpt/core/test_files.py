@@ -1,6 +1,8 @@
+import os
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext
 
 import pytest
 
@@ -59,3 +61,17 @@ def test_a_failed_write_leaves_no_folder(tmp_path):
     with pytest.raises(TypeError):
         write_atomically(tmp_path / "a" / "b" / "file", None)
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("times", [1, 1000])
+def test_a_lock_outlasts_the_last_holder_taking_its_folder_away_but_not_for_ever(times, tmp_path, monkeypatch):
+    folder, open_file, removals = tmp_path / "new", os.open, iter(range(times))
+
+    def open_after_removal(path, *arguments):
+        if str(path).endswith(".lock") and folder.exists() and next(removals, None) is not None:
+            folder.rmdir()
+        return open_file(path, *arguments)
+
+    monkeypatch.setattr(os, "open", open_after_removal)
+    with pytest.raises(FileNotFoundError) if times > 1 else nullcontext(), locked(folder / "file", wait=False):
+        assert folder.exists()
