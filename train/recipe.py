@@ -76,7 +76,7 @@ _FULL = Size(
 SIZES = {
     "full": _FULL,
     # A trained network at the level rate is held back mostly by noise, so the rate falls for longer.
-    "further": dataclasses.replace(_FULL, positions=60_000_000, cooldown=0.5, start="default"),
+    "further": dataclasses.replace(_FULL, positions=60_000_000, cooldown=0.8, start="default"),
     # So long a run goes through the Lichess games many times, so the masters' get more of it.
     "gpu": dataclasses.replace(
         _FULL,
