@@ -100,6 +100,12 @@ export function makePlyAndPlay(position, text) {
   return { san, uci, fen: position.fen(), quality: null, clockMs: null, whiteCp: null, output: null };
 }
 
+/** @type {(line: Pick<Game, "startFen" | "plies">, move: string) => Pick<Game, "startFen" | "plies">} */
+export const followedBy = (line, move) => ({
+  startFen: line.startFen,
+  plies: [...line.plies, makePlyAndPlay(parseFen(fenAt(line)), move)],
+});
+
 /**
  * Throws the cause if the move cannot be played.
  * @param {Game} game

@@ -4,7 +4,7 @@
 /** @import { Line } from "../review/engine.js" */
 /** @import { Note, Ruling, Task } from "./tasks.js" */
 import { signal } from "@preact/signals";
-import { makePlyAndPlay, turnOf } from "../game/record.js";
+import { fenAt, makePlyAndPlay, turnOf } from "../game/record.js";
 import { parseFen } from "../rules/fen.js";
 import { messageOf } from "../runtime/errors.js";
 
@@ -48,7 +48,7 @@ export class Attempt {
     this.#onChange = onChange;
     this.progress = progress;
     this.startFen = task.fen;
-    this.player = turnOf(lineOf(task.fen, task.given).plies.at(-1)?.fen ?? task.fen);
+    this.player = turnOf(fenAt(lineOf(task.fen, task.given)));
     const { plies } = lineOf(task.fen, progress.moves);
     this.#view = signal(/** @type {View} */ ({ plies, status: progress.ended ?? "start", note: null, hintsLeft: 0 }));
   }
@@ -59,7 +59,7 @@ export class Attempt {
 
   /** Whether it waits for the player's move. */
   get asking() {
-    return turnOf(this.view.plies.at(-1)?.fen ?? this.startFen) === this.player && !this.progress.ended;
+    return turnOf(fenAt({ startFen: this.startFen, plies: this.view.plies })) === this.player && !this.progress.ended;
   }
 
   /** Gives the next step of the hint, which counts as help. */

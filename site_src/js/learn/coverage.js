@@ -3,7 +3,7 @@
 /** @import { Line } from "../review/engine.js" */
 /** @import { Place, Repertoire } from "./repertoire.js" */
 /** @import { Habits } from "./tasks.js" */
-import { fenAt, makePlyAndPlay, turnOf } from "../game/record.js";
+import { fenAt, followedBy, makePlyAndPlay, turnOf } from "../game/record.js";
 import { parseFen } from "../rules/fen.js";
 import { positionOf } from "../storage/drills.js";
 
@@ -13,12 +13,6 @@ import { positionOf } from "../storage/drills.js";
 const MIN_CHANCE = 0.002;
 /** A game may take so much longer than the repertoire to reach one of its positions. */
 const DETOUR_PLIES = 4;
-
-/** @type {(line: Line, move: string) => Line} It spares a replay from the start. */
-const extended = (line, move) => ({
-  startFen: line.startFen,
-  plies: [...line.plies, makePlyAndPlay(parseFen(fenAt(line)), move)],
-});
 
 /**
  * It looks at the likeliest positions first, and stops once none that is left could hold a likelier gap. The end of a line is no gap.
@@ -45,7 +39,7 @@ export async function gapsIn(repertoire, habits, { count, signal }) {
       ? [...place.moves.keys()].map((uci) => ({ uci, probability: 1 / place.moves.size }))
       : await habits(line, signal);
     for (const { uci, probability } of shares.filter((share) => chance * share.probability >= MIN_CHANCE)) {
-      const reached = { line: extended(line, uci), chance: chance * probability };
+      const reached = { line: followedBy(line, uci), chance: chance * probability };
       if (own || repertoire.at(reached.line.plies[line.plies.length].fen)) open.push(reached);
       else gaps.push({ ...reached, place });
     }

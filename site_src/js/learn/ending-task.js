@@ -5,9 +5,8 @@
 /** @import { Ending } from "./endings.js" */
 /** @import { Habits, LoadJudge, Ruling, Task } from "./tasks.js" */
 import { hintSteps } from "../coach/hints.js";
-import { describeOutcome, positionAfter, turnOf } from "../game/record.js";
+import { describeOutcome, followedBy, positionAfter, turnOf } from "../game/record.js";
 import { draw } from "../play/decoding.js";
-import { followedBy } from "../review/judge.js";
 import { sansFrom } from "../review/lines.js";
 import { outcome } from "../rules/outcome.js";
 import { materialLead } from "../rules/pieces.js";

@@ -5,7 +5,7 @@
 /** @import { Verdict } from "../review/marks.js" */
 import { explain } from "../coach/explain.js";
 import { hintSteps } from "../coach/hints.js";
-import { turnOf } from "../game/record.js";
+import { fenAt, turnOf } from "../game/record.js";
 
 /**
  * @typedef {object} Note
@@ -35,7 +35,10 @@ import { turnOf } from "../game/record.js";
 /** @typedef {(line: Line, signal: AbortSignal) => Promise<Share[]>} Habits What is played there, likeliest first. Empty if it is not known. */
 
 /** @type {(tried: Line) => { fen: string, uci: string, san: string }} The last move, and the position before it. */
-export const lastMoveOf = ({ startFen, plies }) => ({ ...plies[plies.length - 1], fen: plies.at(-2)?.fen ?? startFen });
+export const lastMoveOf = (tried) => ({
+  ...tried.plies[tried.plies.length - 1],
+  fen: fenAt(tried, tried.plies.length - 1),
+});
 
 /**
  * A task with one answer at each turn, though any mate will do, as on Lichess.

@@ -5,9 +5,8 @@
 /** @import { Line } from "./engine.js" */
 /** @import { Judge } from "./judge.js" */
 /** @import { Verdict } from "./marks.js" */
-import { turnOf } from "../game/record.js";
+import { fenAt, followedBy, turnOf } from "../game/record.js";
 import { chancesOf } from "../rules/score.js";
-import { followedBy } from "./judge.js";
 import { isSerious, moveQuality, NODES } from "./marks.js";
 import { analyseAt } from "./model-engine.js";
 import { estimateRating, RATINGS } from "./rating.js";
@@ -86,7 +85,7 @@ export class Insight {
   async probabilities(color, signal) {
     const probabilities = [];
     for (const [ply, { uci }] of this.#game.plies.entries()) {
-      const shares = turnOf(this.#fenAt(ply)) === color && (await this.#sharesAt(ply, signal)).get(uci);
+      const shares = turnOf(fenAt(this.#game, ply)) === color && (await this.#sharesAt(ply, signal)).get(uci);
       if (shares) probabilities.push(shares);
     }
     return probabilities;
@@ -142,11 +141,6 @@ export class Insight {
     return confirmed ? { ply, rating, share } : null;
   }
 
-  /** @param {number} ply */
-  #fenAt(ply) {
-    return this.#game.plies[ply - 1]?.fen ?? this.#game.startFen;
-  }
-
   /** @type {(ply: number, signal: AbortSignal) => Promise<Map<string, number[]>>} Each move's, at each of RATINGS. */
   async #sharesAt(ply, signal) {
     const known = this.#shares.get(ply);
@@ -173,12 +167,12 @@ export class Insight {
 
   /** @type {(verdict: Verdict, uci: string, signal: AbortSignal) => Promise<boolean>} By a short search. */
   async #seemsGood({ ply, before }, uci, signal) {
-    const line = followedBy({ startFen: this.#fenAt(ply), plies: [] }, uci);
+    const line = followedBy({ startFen: fenAt(this.#game, ply), plies: [] }, uci);
     return moveQuality(before, -(await this.#judge.evaluate(line, { nodes: NODES.usual, signal })).score) === "good";
   }
 
   /** @type {(verdict: Verdict, uci: string, signal: AbortSignal) => Promise<Verdict>} As Retry would judge it. */
   #attempt({ ply }, uci, signal) {
-    return this.#judge.attempt(this.#fenAt(ply), uci, { signal });
+    return this.#judge.attempt(fenAt(this.#game, ply), uci, { signal });
   }
 }

@@ -3,7 +3,7 @@
 /** @import { Engine, Evaluation, Line, SearchOptions } from "./engine.js" */
 /** @import { Known, Verdict } from "./marks.js" */
 /** @import { Theory } from "./theory.js" */
-import { makePlyAndPlay, positionAfter } from "../game/record.js";
+import { followedBy, positionAfter } from "../game/record.js";
 import { outcome } from "../rules/outcome.js";
 import { qualityOf } from "../rules/quality.js";
 import { MATE } from "../rules/score.js";
@@ -40,12 +40,6 @@ function endingOf({ startFen, plies }) {
   const ending = outcome(positionAfter(startFen, plies));
   return ending && { score: ending.reason === "checkmate" ? -MATE : 0, line: [], nodes: Infinity };
 }
-
-/** @type {(line: Line, move: string) => Line} */
-export const followedBy = ({ startFen, plies }, move) => ({
-  startFen,
-  plies: [...plies, makePlyAndPlay(positionAfter(startFen, plies), move)],
-});
 
 export class Judge {
   #engine;

@@ -4,8 +4,8 @@
 /** @import { MoveProbability } from "../play/types.js" */
 /** @import { Evaluation, Line, SearchOptions } from "./engine.js" */
 /** @import { Judge } from "./judge.js" */
+import { followedBy } from "../game/record.js";
 import { chancesOf } from "../rules/score.js";
-import { followedBy } from "./judge.js";
 import { isSerious, moveQuality } from "./marks.js";
 
 /** @typedef {Pick<MoveProbability, "uci" | "probability" | "qualities">} Reply */

@@ -5,8 +5,7 @@
 /** @import { Risk } from "../../review/practical.js" */
 /** @import { Asking } from "./asking.js" */
 import { Fragment, h } from "preact";
-import { describeOutcome, moveNumber, positionAfter, turnOf } from "../../game/record.js";
-import { followedBy } from "../../review/judge.js";
+import { describeOutcome, followedBy, moveNumber, positionAfter, turnOf } from "../../game/record.js";
 import { shownLevel } from "../../game/scale.js";
 import { sansFrom } from "../../review/lines.js";
 import { loadJudge } from "../../review/loading.js";
