@@ -21,10 +21,13 @@ def link(site, **parameters):
 
 
 def drop(page, *paths):
+    """On the navigation, which stays: Chromium loses a drop whose element is replaced, as a loading screen's are."""
+    box = page.get_by_role("navigation").bounding_box()
+    middle = {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}
     session = page.context.new_cdp_session(page)
     data = {"items": [], "files": [str(path) for path in paths], "dragOperationsMask": 1}
     for kind in ("dragEnter", "dragOver", "drop"):
-        session.send("Input.dispatchDragEvent", {"type": kind, "x": 150, "y": 200, "data": data})
+        session.send("Input.dispatchDragEvent", {"type": kind, **middle, "data": data})
 
 
 @contextmanager
