@@ -19,15 +19,17 @@ from train.runs import CHECKPOINT, STYLE_LAYERS, Run, read_run, write_run
 _CHANGES = "changes"  # beside the layers
 
 
+def about_start(folder: Path, start: str) -> About:
+    """Once the run has a checkpoint it speaks for itself, as an upgrade may since have replaced its start."""
+    return read_run(folder) if (folder / CHECKPOINT).exists() else read_manifest(bundle_folder(start))
+
+
 def inherited(folder: Path, start: str | None) -> About:
     """A bot of one player keeps its name. Any other is called after its run, and has no description."""
     about = About(name=folder.resolve().name)
-    if (folder / CHECKPOINT).exists():  # the start may have changed since
-        earlier: About = read_run(folder)
-    elif start:
-        earlier = read_manifest(bundle_folder(start))
-    else:
+    if not start:
         return about
+    earlier = about_start(folder, start)
     if earlier.persona is not None:
         about = About(name=earlier.name, description=earlier.description, persona=earlier.persona)
     return dataclasses.replace(about, levels=unmeasured(earlier.levels))

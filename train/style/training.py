@@ -21,11 +21,12 @@ from train.checkpoints import check_resumable
 from train.dataset.selection import HELD_OUT_GAMES, HELD_OUT_SHARE
 from train.dataset.shards import Shard
 from train.dataset.tables import Array
+from train.inheritance import about_start
 from train.loop import fit
 from train.losses import Tensors, board_inputs, to_device
 from train.options import Options
 from train.progress import Progress
-from train.runs import Run, write_run
+from train.runs import CHECKPOINT, Run, write_run
 from train.style.attributes import FIRST_PLAYER, make_table
 from train.style.batches import StyleBatches
 from train.style.games import DescribedGames, extend_roster
@@ -117,7 +118,7 @@ def _starting_point(options: Options) -> tuple[Network, StyleTable | None]:
 
 def _write_run(options: Options, folder: Path, network: Network, table: StyleTable, games: int) -> None:
     """Without a style the model plays as it did, so it keeps its levels and figures."""
-    base = read_manifest(bundle_folder(options.start))
+    base, source = about_start(folder, options.start), bundle_folder(options.start)
     run = Run(
         name=options.name or base.name,
         description=options.description or base.description,
@@ -129,11 +130,11 @@ def _write_run(options: Options, folder: Path, network: Network, table: StyleTab
         figures={name: figures for name, figures in base.figures.items() if name != "style"},
     )
     write_run(folder, run)
-    if repertoire := read_repertoire(bundle_folder(options.start), base):
-        write_atomically(folder / REPERTOIRE_FILE, repertoire.to_json())
-    else:
-        remove_file(folder / REPERTOIRE_FILE)  # of a run here that never reached a checkpoint
     write_atomically(folder / STYLE_FILE, table.to_json())
+    if not (folder / CHECKPOINT).exists():
+        remove_file(folder / REPERTOIRE_FILE)  # of a run here that never reached one
+        if repertoire := read_repertoire(source, read_manifest(source)):
+            write_atomically(folder / REPERTOIRE_FILE, repertoire.to_json())
 
 
 def train_style(options: Options, folder: Path) -> Progress:

@@ -20,6 +20,7 @@ from chess_gpt.network.loading import network_of_bundle
 from chess_gpt.network.samples import sample_queries
 from tests.sample_games import pgn_of
 from train.checkpoints import network_of_run
+from train.runs import read_run
 from train.style.training import style_loss, with_attributes
 
 QUICK = ["--batch", "64", "--no-compile", "--threads", "1"]
@@ -138,6 +139,14 @@ def test_resuming_from_another_starting_model_names_the_cause(styled, tmp_path, 
     run = shutil.copytree(styled.parent / "run", tmp_path / "run")
     assert main(["train", "--resume", str(run), "--from", str(styled), "--positions", "8000"]) == 1
     assert "that it started from have changed" in capsys.readouterr().err
+
+
+def test_a_resumed_run_keeps_its_own_figures_after_its_start_is_replaced(base, styled, tmp_path):
+    run, newer = shutil.copytree(styled.parent / "run", tmp_path / "run"), shutil.copytree(base, tmp_path / "newer")
+    update_manifest(newer, name="Newer", figures={"moves": {"positions": 8}})
+    assert main(["train", "--resume", str(run), "--from", str(newer), "--positions", "7100"]) == 0
+    assert read_run(run).figures == {"moves": {"positions": 7}}
+    assert read_run(run).name == read_run(styled.parent / "run").name
 
 
 def test_fine_tuning_leaves_the_style_layers_behind(styled):
