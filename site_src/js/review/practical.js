@@ -23,7 +23,7 @@ const [MAX_REPLIES, MIN_SHARE] = [6, 0.03];
 /** For each reply: at first, and again if mistakes seem to have this share. */
 const [FIRST_NODES, SECOND_NODES, SECOND_LOOK_SHARE] = [2500, 10_000, 0.2];
 /** How much the search's verdict and the network's own guess count. `benchmarks/practical_chances.py --fit` gives them. */
-const WEIGHTS = { searched: 0.62, guessed: 0.25 };
+const WEIGHTS = { searched: 0.63, guessed: 0.26 };
 /** A mistake is named only once it is borne out at this many nodes. So many are tried. */
 const [NAMING_NODES, MAX_NAMING_TRIES] = [30_000, 3];
 const [TRAP_CHANCE, HARD_CHANCE, EQUAL_CHANCES] = [0.25, 0.25, 0.2];
