@@ -19,7 +19,7 @@ from train.runs import CHECKPOINT, STYLE_LAYERS, Run, read_run, write_run
 _CHANGES = "changes"  # beside the layers
 
 
-def about_start(folder: Path, start: str) -> About:
+def about_start(folder: Path, start: str | None) -> About:
     """Once the run has a checkpoint it speaks for itself, as an upgrade may since have replaced its start."""
     return read_run(folder) if (folder / CHECKPOINT).exists() else read_manifest(bundle_folder(start))
 
