@@ -88,7 +88,7 @@ def test_every_field_is_listed_and_the_shipped_model_loses_nothing_that_the_page
     assert PUBLIC.keys() == {field.name for field in dataclasses.fields(Manifest)}
     shipped, (public, _) = read_manifest(DEFAULT_BUNDLE), public_files(load_bundle())
     assert dataclasses.replace(public, trained_on=shipped.trained_on, figures=shipped.figures) == shipped
-    assert shipped.figures.keys() - public.figures.keys() == {"cast"}  # whose ids could name people
+    assert shipped.figures.keys() ^ public.figures.keys() == {"cast"}  # whose ids could name people
     assert [public.figures[name] for name in ("moves", "levels")] == [shipped.figures[n] for n in ("moves", "levels")]
 
 
