@@ -35,21 +35,26 @@ def inherited(folder: Path, start: str | None) -> About:
     return dataclasses.replace(about, levels=unmeasured(earlier.levels))
 
 
-def record_run(folder: Path, run: Run, start: str | None, repertoire: Repertoire | None = None) -> None:
-    """Write the run. Before its first checkpoint, also copy the start's styles, and its book unless one is given."""
+def record_without_styles(folder: Path, run: Run, start: str | None, repertoire: Repertoire | None = None) -> None:
+    """Write the run. Before its first checkpoint, also copy the start's book, unless one is given."""
     write_run(folder, run)
     if not (folder / CHECKPOINT).exists():
         for name in (STYLE_LAYERS, STYLE_FILE, REPERTOIRE_FILE):  # of a run here that never reached one
             remove_file(folder / name)
-        if start:
+        if start and not repertoire:
             source = bundle_folder(start)
-            repertoire = repertoire or read_repertoire(source, read_manifest(source))
-            if styles := styles_of_bundle(source):
-                assert styles.changes is not None
-                tensors = safetensors.torch.save(styles.layers | {_CHANGES: styles.changes})
-                write_together(folder, {STYLE_FILE: styles.table.to_json(), STYLE_LAYERS: tensors})
+            repertoire = read_repertoire(source, read_manifest(source))
     if repertoire:
         write_atomically(folder / REPERTOIRE_FILE, repertoire.to_json())
+
+
+def record_run(folder: Path, run: Run, start: str | None, repertoire: Repertoire | None = None) -> None:
+    """As `record_without_styles`, and copy the start's styles too."""
+    record_without_styles(folder, run, start, repertoire)
+    if start and not (folder / CHECKPOINT).exists() and (styles := styles_of_bundle(bundle_folder(start))):
+        assert styles.changes is not None
+        tensors = safetensors.torch.save(styles.layers | {_CHANGES: styles.changes})
+        write_together(folder, {STYLE_FILE: styles.table.to_json(), STYLE_LAYERS: tensors})
 
 
 def styles_of_run(folder: Path) -> CarriedStyles | None:

@@ -9,10 +9,9 @@ import torch.nn.functional as F
 from torch import Tensor
 
 from chess_gpt.bundle import bundle_folder, read_manifest
-from chess_gpt.bundle.repertoire import REPERTOIRE_FILE, read_repertoire
 from chess_gpt.bundle.style import read_style_table
 from chess_gpt.core.errors import UserError
-from chess_gpt.core.files import remove_file, write_atomically
+from chess_gpt.core.files import write_atomically
 from chess_gpt.network.loading import network_of_bundle
 from chess_gpt.network.network import Network
 from chess_gpt.style.table import STYLE_FILE, StyleTable
@@ -21,12 +20,12 @@ from train.checkpoints import check_resumable
 from train.dataset.selection import HELD_OUT_GAMES, HELD_OUT_SHARE
 from train.dataset.shards import Shard
 from train.dataset.tables import Array
-from train.inheritance import about_start
+from train.inheritance import about_start, record_without_styles
 from train.loop import fit
 from train.losses import Tensors, board_inputs, to_device
 from train.options import Options
 from train.progress import Progress
-from train.runs import CHECKPOINT, Run, write_run
+from train.runs import Run
 from train.style.attributes import FIRST_PLAYER, make_table
 from train.style.batches import StyleBatches
 from train.style.games import DescribedGames, extend_roster
@@ -118,7 +117,7 @@ def _starting_point(options: Options) -> tuple[Network, StyleTable | None]:
 
 def _write_run(options: Options, folder: Path, network: Network, table: StyleTable, games: int) -> None:
     """Without a style the model plays as it did, so it keeps its levels and figures."""
-    base, source = about_start(folder, options.start), bundle_folder(options.start)
+    base = about_start(folder, options.start)
     run = Run(
         name=options.name or base.name,
         description=options.description or base.description,
@@ -129,12 +128,8 @@ def _write_run(options: Options, folder: Path, network: Network, table: StyleTab
         levels=base.levels,
         figures={name: figures for name, figures in base.figures.items() if name != "style"},
     )
-    write_run(folder, run)
+    record_without_styles(folder, run, options.start)
     write_atomically(folder / STYLE_FILE, table.to_json())
-    if not (folder / CHECKPOINT).exists():
-        remove_file(folder / REPERTOIRE_FILE)  # of a run here that never reached one
-        if repertoire := read_repertoire(source, read_manifest(source)):
-            write_atomically(folder / REPERTOIRE_FILE, repertoire.to_json())
 
 
 def train_style(options: Options, folder: Path) -> Progress:
