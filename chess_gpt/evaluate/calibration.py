@@ -19,7 +19,7 @@ from chess_gpt.search.mcts import STRONGEST, STRONGEST_ELO
 RATINGS = (400, 800, 1200, 1600, 2000, 2400)
 ANCHOR = 1600  # the shipped level that has been checked against bots whose ratings were earned against people
 LEAST_CONDITION_ELO = 800  # there are too few games below this for the network to know them
-TOP_NODES = 800  # full strength; the page searches these in under 2 s on two cores
+TOP_NODES = 1100  # full strength; the page searches these in under 2 s on two cores
 
 # Calibration searches one number, the strength: a place among these settings, from the weakest to the strongest.
 # Beginners' oversights go first, then sampling is tightened and nerfs are thinned, and search comes last.

@@ -78,7 +78,7 @@ def test_a_level_that_blunders_too_seldom_is_weakened_only_a_little(monkeypatch)
 
 def test_full_strength_is_offered_only_well_above_a_whole_ladder_and_has_a_temperature():
     top = top_level(level_at_strength(2400, 12))
-    assert (top.rating, top.nodes) == (2600, 800) and top.temperature > 0
+    assert (top.rating, top.nodes) == (2600, 1100) and top.temperature > 0
     assert top_level(level_at_strength(2400, MAX_STRENGTH), 200) is top_level(level_at_strength(2000, 9)) is None
 
 
